@@ -1,0 +1,1 @@
+"""Tests, answer keys and catalogues of mistakes: one package an assignment."""

@@ -1,0 +1,1 @@
+"""The reference solutions: one self-contained module an assignment."""

@@ -1,0 +1,1 @@
+"""An auto-graded course kit. Tests and catalogues import from `tdkit.authoring`."""

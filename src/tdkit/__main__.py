@@ -1,0 +1,3 @@
+from tdkit.cli import main
+
+main()

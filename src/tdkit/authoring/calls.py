@@ -1,0 +1,96 @@
+"""Calling the function under test, which is either in this process or a student's in the sandbox.
+
+Either way it gets its own copy of each argument, except for handles, which stay with the test:
+
+- a callable, which the function can only call;
+- an object with an `exposed` tuple of the attribute names that the function may use. It may also say
+  `stands_for = "package.Class"`, which makes `isinstance` true in the sandbox.
+
+Handles are whole arguments, never parts of one. They see copies of what they are passed.
+"""
+
+import pickle
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+Function = Callable[..., Any]
+
+
+class Enough(BaseException):
+    """Raised by a handle to end the call at once, as when a loop has taken too many steps."""
+
+
+class Stopped(BaseException):
+    """The sandbox ended the student's process: a limit was passed, or it crashed."""
+
+    def __init__(self, cause: str, description: str) -> None:
+        super().__init__(description)
+        self.cause = cause
+
+
+class Raised(Struct, frozen=True, array_like=True):
+    kind: str
+    """The nearest built-in exception class, or "Enough"."""
+    message: str = ""
+    subject: str = ""
+    """The name, module or file that was missing."""
+    sites: tuple[tuple[int, int], ...] = ()
+    """The student's (cell, line) pairs, outermost first."""
+
+
+class Outcome(Struct, array_like=True):
+    result: Any
+    args: list[Any]
+    """The arguments as they are afterwards."""
+    error: Raised | None = None
+
+
+class Remote(ABC):
+    """A function that lives in another process."""
+
+    @abstractmethod
+    def __call__(self, *args: Any, **kwargs: Any) -> Any: ...
+
+    @abstractmethod
+    def run(self, cases: Sequence[Sequence[Any]], times: int | None) -> list[Outcome]: ...
+
+
+def run_all(function: Function, cases: Sequence[Sequence[Any]]) -> list[Outcome]:
+    """Calls it once for each tuple of arguments, in order, in one round trip. `cases` is left unchanged."""
+    if isinstance(function, Remote):
+        return function.run(cases, None)
+    return [_run_here(function, args, None) for args in cases]
+
+
+def repeat(function: Function, args: Sequence[Any], times: int) -> Outcome:
+    """Calls it many times on one copy of the arguments, as to sample it. The result lists all results."""
+    if isinstance(function, Remote):
+        return function.run([args], times)[0]
+    return _run_here(function, args, times)
+
+
+_IMMUTABLE = frozenset({int, float, str, bool, type(None)})
+
+
+def is_handle(value: object) -> bool:
+    return type(value) not in _IMMUTABLE and (callable(value) or hasattr(value, "exposed"))
+
+
+def builtin_kind(error: BaseException) -> str:
+    return next(cls.__name__ for cls in type(error).__mro__ if cls.__module__ == "builtins")
+
+
+def _run_here(function: Function, given: Sequence[Any], times: int | None) -> Outcome:
+    args = [
+        value if type(value) in _IMMUTABLE or is_handle(value) else pickle.loads(pickle.dumps(value))
+        for value in given
+    ]
+    try:
+        return Outcome(function(*args) if times is None else [function(*args) for _ in range(times)], args)
+    except Enough as error:
+        return Outcome(None, args, Raised("Enough", str(error)))
+    except Exception as error:
+        return Outcome(None, args, Raised(builtin_kind(error), str(error)))

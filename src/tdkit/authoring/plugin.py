@@ -1,0 +1,105 @@
+"""The pytest plugin: each question's name is a fixture that gives the function under test.
+
+Under plain pytest that is the reference. While a class is graded, it is the student's.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+import pytest
+
+from tdkit.authoring.calls import Function
+from tdkit.course import Assignment, Course, load_course
+from tdkit.course.modules import activate, import_from
+from tdkit.errors import UserError
+
+FIXTURES = ("seed", "rng", "reference", "passed")
+
+
+@dataclass
+class Bench:
+    """What the fixtures hand out at this moment."""
+
+    course: Course
+    functions: dict[str, Function] = field(default_factory=dict)
+    failed: set[str] = field(default_factory=set)
+    _owners: dict[Path, Assignment] = field(default_factory=dict)
+
+    def assignment(self, test_file: Path) -> Assignment:
+        if test_file not in self._owners:
+            for assignment in self.course.assignments.values():
+                if test_file.resolve().is_relative_to(assignment.autograder.resolve()):
+                    self._owners[test_file] = assignment
+                    break
+            else:
+                raise UserError(f"{test_file} belongs to no assignment in course.toml.")
+        return self._owners[test_file]
+
+
+BENCH = pytest.StashKey[Bench]()
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line(
+        "markers",
+        "criterion(id=None, weight=1, supporting=False): what a hidden test's share of the points is for. "
+        "A supporting criterion counts only once another, not supporting, is met.",
+    )
+    if BENCH not in config.stash:
+        try:
+            config.stash[BENCH] = Bench(load_course(config.rootpath))
+        except UserError as error:
+            raise pytest.UsageError(str(error)) from None
+    course = config.stash[BENCH].course
+    activate(course)
+    questions = ModuleType("tdkit_questions")
+    for assignment in course.assignments.values():
+        for name in assignment.settings.points:
+            setattr(questions, f"{name}_fixture", _question_fixture(name))
+    config.pluginmanager.register(questions)
+
+
+def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
+    # Collecting there would run a student's conftest.py unconfined.
+    course = config.stash[BENCH].course
+    folders = [course.data / name for name in ("submitted", "autograded", "attempts", "downloaded")]
+    if course.data != course.root:
+        folders.append(course.data)
+    return any(collection_path.resolve().is_relative_to(folder) for folder in folders) or None
+
+
+def _question_fixture(name: str) -> Any:
+    @pytest.fixture(name=name)
+    def function_under_test(request: pytest.FixtureRequest) -> Function:
+        functions = request.config.stash[BENCH].functions
+        return functions[name] if name in functions else getattr(request.getfixturevalue("reference"), name)
+
+    return function_under_test
+
+
+@pytest.fixture
+def reference(request: pytest.FixtureRequest) -> ModuleType | None:
+    """The assignment's module in solutions/."""
+    assignment = request.config.stash[BENCH].assignment(request.path)
+    return import_from(assignment, assignment.solution)
+
+
+@pytest.fixture
+def seed(request: pytest.FixtureRequest) -> int:
+    """From the course's seed and this test's name: the same for every student, and new each term."""
+    return request.config.stash[BENCH].assignment(request.path).derive_seed(request.node.name)
+
+
+@pytest.fixture
+def rng(seed: int) -> np.random.Generator:
+    return np.random.default_rng(seed)
+
+
+@pytest.fixture
+def passed(request: pytest.FixtureRequest) -> Callable[[str], bool]:
+    """Whether an earlier criterion of this question was met, so that one mistake need not cost twice."""
+    return lambda criterion: criterion not in request.config.stash[BENCH].failed

@@ -1,0 +1,45 @@
+"""The names that a top-level statement binds, uses and imports."""
+
+import ast
+from collections.abc import Iterator
+
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_SCOPES = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+
+
+def bound_names(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, _DEFINITIONS):
+        yield node.name
+    elif isinstance(node, ast.alias):
+        yield node.asname or node.name.partition(".")[0]
+    elif isinstance(node, ast.Name):
+        if isinstance(node.ctx, ast.Store):
+            yield node.id
+    elif not isinstance(node, _SCOPES):
+        for child in ast.iter_child_nodes(node):
+            yield from bound_names(child)
+
+
+def used_names(node: ast.AST) -> set[str]:
+    """The global names that it may read. A function's own parameters and variables are left out."""
+    read: set[str] = set()
+    local: set[str] = set()
+    shared: set[str] = set()
+    for child in ast.walk(node):
+        if isinstance(child, ast.Name):
+            (read if isinstance(child.ctx, ast.Load) else local).add(child.id)
+        elif isinstance(child, ast.arg):
+            local.add(child.arg)
+        elif isinstance(child, ast.Global):
+            shared.update(child.names)
+    return read - (local - shared) if isinstance(node, ast.FunctionDef) else read
+
+
+def imported_modules(node: ast.AST) -> set[str]:
+    modules: set[str] = set()
+    for child in ast.walk(node):
+        if isinstance(child, ast.Import):
+            modules.update(alias.name.partition(".")[0] for alias in child.names)
+        elif isinstance(child, ast.ImportFrom) and child.module:
+            modules.add(child.module.partition(".")[0])
+    return modules

@@ -1,0 +1,29 @@
+"""Answers written as students write them, from an assignment's samples.toml.
+
+`verify` grades each one, and the demo and the benchmark make their classes from them.
+"""
+
+import msgspec
+from msgspec import Struct
+
+from tdkit.course import Assignment
+from tdkit.errors import UserError
+
+
+class Sample(Struct, frozen=True, forbid_unknown_fields=True):
+    about: str
+    code: str
+    mistakes: tuple[str, ...] | None = None
+    """The ids that it must be named as. Absent for a right answer; empty for a wrong one with no name."""
+    earns_nothing: bool = False
+
+
+def load_samples(assignment: Assignment) -> dict[str, list[Sample]]:
+    path = assignment.autograder / "samples.toml"
+    if not path.is_file():
+        return {}
+    try:
+        samples = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=dict[str, list[Sample]])
+    except ValueError as error:
+        raise UserError(f"{path} cannot be read: {error}") from None
+    return {question: found for question, found in samples.items() if question in assignment.points}

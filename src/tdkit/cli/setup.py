@@ -1,0 +1,1 @@
+"""`demo`, `init`, `new`, `release` and `solution`."""

@@ -1,0 +1,1 @@
+"""`mark`, `resolve`, `extend` and `override`."""

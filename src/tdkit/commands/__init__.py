@@ -1,0 +1,1 @@
+"""What each command does, as a function that joins the steps. The command line only calls these."""

@@ -1,0 +1,52 @@
+"""Imports a course's own Python: its solutions, its autograder and the modules beside its notebooks."""
+
+import importlib
+import sys
+import traceback
+from pathlib import Path
+from types import ModuleType
+
+from tdkit.course.model import Assignment, Course
+from tdkit.errors import UserError
+
+_active: list[str] = []
+
+
+def activate(course: Course) -> None:
+    """Makes this course's modules importable, forgetting those of any course before it."""
+    folders = [course.root, course.root / "assignments"]
+    folders += [assignment.notebook.parent for assignment in course.assignments.values()]
+    paths = [str(folder) for folder in folders]
+    if paths == _active:
+        return
+    if _active:
+        owned = tuple(f"{_active[0]}/{name}/" for name in ("assignments", "autograder", "solutions"))
+        for name, module in list(sys.modules.items()):
+            if str(getattr(module, "__dict__", {}).get("__file__")).startswith(owned):
+                del sys.modules[name]
+    sys.path[:] = paths + [path for path in sys.path if path not in _active]
+    _active[:] = paths
+    importlib.invalidate_caches()
+
+
+def import_from(assignment: Assignment, path: Path) -> ModuleType | None:
+    """The module at this path in the course, or None if there is no such file."""
+    if not path.is_file():
+        return None
+    root = assignment.course.root
+    activate(assignment.course)
+    try:
+        return importlib.import_module(".".join(path.relative_to(root).with_suffix("").parts))
+    except Exception as error:
+        raise UserError(f"{path.relative_to(root)} cannot be loaded: {describe_fault(error)}") from error
+
+
+def describe_fault(error: BaseException) -> str:
+    """An error in staff code, on one line, with the place that raised it."""
+    text = " ".join(f"{type(error).__name__}: {error}".split())[:300]
+    frames = traceback.extract_tb(error.__traceback__)
+    ours = [frame for frame in frames if {"autograder", "solutions"} & set(Path(frame.filename).parts)]
+    if isinstance(error, SyntaxError) or not frames:
+        return text
+    frame = (ours or frames)[-1]
+    return f"{text} ({Path(frame.filename).name}, line {frame.lineno})"

@@ -1,0 +1,115 @@
+"""The schema of course.toml, and reading it with one clear line for each fault."""
+
+import keyword
+import re
+import tomllib
+from datetime import date, datetime, time
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+from zoneinfo import ZoneInfo
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from tdkit.errors import UserError
+
+ASSIGNMENT_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
+
+Seconds = Annotated[float, Meta(gt=0, le=86_400)]
+Percent = Annotated[float, Meta(ge=0, le=100)]
+T = TypeVar("T")
+
+
+class Limits(Struct, frozen=True, forbid_unknown_fields=True):
+    cell_seconds: Seconds = 5
+    question_seconds: Seconds = 5
+    submission_seconds: Seconds = 60
+    memory_mb: Annotated[int, Meta(ge=64, le=1 << 20)] = 1024
+    disk_mb: Annotated[int, Meta(ge=1, le=1 << 20)] = 64
+
+
+class LatePolicy(Struct, frozen=True, forbid_unknown_fields=True):
+    percent_per_day: Percent = 0
+    max_percent: Percent = 100
+    grace_minutes: Annotated[float, Meta(ge=0, le=525_600)] = 0
+
+
+class AssignmentSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    points: dict[str, Any]
+    title: str = ""
+    due: Any = None
+    late: LatePolicy | None = None
+    column: str = ""
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    seed: Annotated[int, Meta(ge=0)]
+    assignments: dict[str, Any]
+    title: str = "Course"
+    data: Annotated[str, Meta(min_length=1)] = "term"
+    course_id: str = ""
+    group: str = ""
+    timezone: str = "UTC"
+    limits: Limits = field(default_factory=Limits)
+    late: LatePolicy = field(default_factory=LatePolicy)
+
+
+def read_settings(path: Path) -> Settings:
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except (tomllib.TOMLDecodeError, OSError) as error:
+        raise UserError(f"{path} cannot be read: {error}") from None
+    settings = _convert(table, Settings, "")
+    try:
+        zone = ZoneInfo(settings.timezone)
+    except (KeyError, ValueError, OSError):
+        raise _fault("timezone", f"{settings.timezone!r} is not a zone such as 'Europe/Paris'") from None
+    assignments = {name: _assignment(name, value, zone) for name, value in settings.assignments.items()}
+    return msgspec.structs.replace(settings, assignments=assignments)
+
+
+def _assignment(name: str, table: object, zone: ZoneInfo) -> AssignmentSettings:
+    where = f"assignments.{name}"
+    if not ASSIGNMENT_NAME.fullmatch(name):
+        raise _fault(where, "a name starts with a letter and holds only letters, digits, - and _")
+    settings = _convert(table, AssignmentSettings, where)
+    for question, points in settings.points.items():
+        if not (question.isascii() and question.isidentifier()) or keyword.iskeyword(question):
+            raise _fault(f"{where}.points", f"{question!r} is not a Python name")
+        if points is not False and not (type(points) in (int, float) and 0 <= points <= 1e6):
+            raise _fault(f"{where}.points.{question}", f"expected points from 0 up, or false; got {points!r}")
+    return msgspec.structs.replace(settings, due=_due(settings.due, zone, f"{where}.due"))
+
+
+def _due(value: object, zone: ZoneInfo, where: str) -> datetime | None:
+    if value is None:
+        return None
+    try:
+        return parse_deadline(str(value), zone)
+    except ValueError:
+        raise _fault(where, f"expected a date and time such as 2027-02-01T23:59:00; got {value!r}") from None
+
+
+def parse_deadline(text: str, zone: ZoneInfo) -> datetime:
+    """An ISO 8601 moment, in `zone` unless it has an offset. A bare date means the end of that day."""
+    try:
+        moment = datetime.combine(date.fromisoformat(text), time(23, 59, 59))
+    except ValueError:
+        moment = datetime.fromisoformat(text)
+    return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+def _convert(table: object, schema: type[T], where: str) -> T:
+    try:
+        return msgspec.convert(table, schema)
+    except msgspec.ValidationError as error:
+        problem, _, place = str(error).partition(" - at `$")
+        problem = problem.replace("Object contains unknown field", "unknown setting")
+        problem = problem.replace("Object missing required field", "missing setting")
+        raise _fault((where + place.rstrip("`")).lstrip("."), problem[0].lower() + problem[1:]) from None
+
+
+def _fault(where: str, problem: str) -> UserError:
+    return UserError(f"course.toml: {where}: {problem}" if where else f"course.toml: {problem}")

@@ -1,0 +1,86 @@
+"""Mistakes that any Python function can make, whatever the subject."""
+
+from tdkit.authoring import Mistake, Raised
+
+KEEPS_STATE = Mistake(
+    "keeps-state",
+    "Your function remembers something from one call to the next, so the same inputs give different results.",
+    "Look for a global variable, or a default argument such as `counts={}`, that a call changes.",
+    label="Keeps state between calls",
+)
+SYNTAX_ERROR = Mistake(
+    "syntax-error",
+    "Python cannot read your answer, so it was never defined.",
+    "Restart the kernel and run every cell before you hand in: an error like this shows at once.",
+    label="Syntax error",
+)
+WRONG_SIGNATURE = Mistake(
+    "wrong-signature",
+    "Your function does not take the arguments that the stub has.",
+    "Keep the `def` line as it was given. The tests pass every argument by position.",
+    label="Changed the arguments",
+)
+
+BY_STOP = {
+    "time": Mistake(
+        "never-finishes",
+        "Your function does not finish within the time limit.",
+        "Look for a loop whose condition never changes.",
+        label="Never finishes",
+    ),
+    "memory": Mistake(
+        "out-of-memory",
+        "Your function uses more memory than the limit allows.",
+        "Look for a list or an array that grows without end.",
+        label="Runs out of memory",
+    ),
+    "crash": Mistake(
+        "ends-python",
+        "Your function ends or crashes Python.",
+        "Use `return` to leave a function, never `exit()`.",
+        label="Ends or crashes Python",
+    ),
+}
+BY_STOP["wall"] = BY_STOP["time"]
+
+_BY_KIND = {
+    "NameError": Mistake(
+        "undefined-name",
+        "Your function uses a name that nothing in the notebook defines.",
+        "Check the spelling. A name from a cell that you deleted works only until the kernel restarts.",
+        label="Undefined name",
+    ),
+    "UnboundLocalError": Mistake(
+        "unassigned-variable",
+        "Your function reads a variable that was given no value on the path that it took.",
+        "Check that every branch of each `if` sets the variable.",
+        label="Variable set on one branch only",
+    ),
+    "AttributeError": Mistake(
+        "no-such-attribute",
+        "Your function asks a value for a method or attribute that it does not have.",
+        "Print the value's `type` just before that line.",
+        label="No such attribute",
+    ),
+    "RecursionError": Mistake(
+        "endless-recursion",
+        "Your function calls itself without end.",
+        "Check that each call gets closer to a case that returns.",
+        label="Endless recursion",
+    ),
+    "NotImplementedError": Mistake(
+        "stub-left-in",
+        "Your function still reaches `raise NotImplementedError`.",
+        "Delete that line once your code is in place.",
+        label="Left the stub's raise in",
+    ),
+    "MemoryError": BY_STOP["memory"],
+    "SystemExit": BY_STOP["crash"],
+}
+
+
+def mistake_behind(error: Raised) -> Mistake | None:
+    """The mistake that this exception proves, if it proves one."""
+    if error.kind == "TypeError" and not error.sites and " argument" in error.message:
+        return WRONG_SIGNATURE
+    return _BY_KIND.get(error.kind)

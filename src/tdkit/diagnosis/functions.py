@@ -1,0 +1,112 @@
+"""Diagnoses a function by running it on a catalogue's public probes."""
+
+import hashlib
+import re
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from typing import Any
+
+from tdkit.authoring import Catalogue, CounterExample, Function, Mistake, Probe
+from tdkit.authoring.calls import Stopped
+from tdkit.diagnosis.common import BY_STOP, KEEPS_STATE
+from tdkit.diagnosis.conditions import when_it_fails
+from tdkit.diagnosis.search import Lineup, Suspect, pairs, singles, with_habits
+from tdkit.results import Diagnosis
+
+_FLOAT = re.compile(r"np\.float64\(([^)]+)\)|(-?\d+\.\d+(?:e[-+]\d+)?)")
+
+
+class Diagnoser:
+    """One catalogue, with what it has learned so far kept for the rest of the class."""
+
+    def __init__(self, catalogue: Catalogue, reference: Function) -> None:
+        self.catalogue = catalogue
+        self._reference = reference
+        self._right = catalogue.observe(reference, catalogue.probes)
+
+    def diagnose(self, function: Function, lost: Collection[str] = ()) -> tuple[Diagnosis, Probe | None]:
+        """What is wrong, with a counter-example for each lost criterion; and the first probe shown."""
+        catalogue = self.catalogue
+        probes, right = catalogue.probes, self._right
+        seen = catalogue.observe(function, probes)
+        failed = self._differences(seen, right)
+        suspects = self._suspects(seen) if failed else []
+        diagnosis = Diagnosis(mistakes=_agreed(suspects))
+        if not failed:
+            probes, right = self._wider
+            seen = catalogue.observe(function, probes)
+            if not (failed := self._differences(seen, right)):
+                return diagnosis, None
+        diagnosis.behaviour = _digest(seen)
+        parts = suspects[0].parts if diagnosis.mistakes else None
+        shown = _one_for_each(lost, probes, failed)
+        diagnosis.examples = [catalogue.explain(probes[i], seen[i], right[i], parts) for i in shown]
+        if not diagnosis.mistakes:
+            if self._differences(catalogue.observe(function, probes), seen):
+                known = (mistake for mistake in catalogue.mistakes if mistake.id == KEEPS_STATE.id)
+                diagnosis.mistakes = [next(known, KEEPS_STATE)]
+                diagnosis.examples = [_after_other_calls(example) for example in diagnosis.examples]
+            else:
+                diagnosis.when = when_it_fails(probes, failed)
+                diagnosis.formulas = catalogue.formulas(function)
+        return diagnosis, probes[shown[0]]
+
+    def diagnose_stop(self, function: Function) -> Diagnosis:
+        """For a function that hangs or crashes: the first probe on which it does."""
+        for probe in self.catalogue.probes:
+            try:
+                self.catalogue.observe(function, [probe])
+            except Stopped as stop:
+                yours = "does not finish" if stop.cause in ("time", "wall") else str(stop)
+                example = CounterExample(self.catalogue.given(probe), yours, "finish at once")
+                return Diagnosis([BY_STOP[stop.cause]] if stop.cause in BY_STOP else [], examples=[example])
+        return Diagnosis()
+
+    def behaves_rightly(self, function: Function) -> bool:
+        """Whether no probe, the wider ones included, tells it from the reference."""
+        return not any(
+            self._differences(self.catalogue.observe(function, probes), right)
+            for probes, right in ((self.catalogue.probes, self._right), self._wider)
+        )
+
+    def _differences(self, seen: Sequence[Any], other: Sequence[Any]) -> list[int]:
+        return [i for i, (a, b) in enumerate(zip(seen, other, strict=True)) if not self.catalogue.same(a, b)]
+
+    def _suspects(self, seen: Sequence[Any]) -> list[Suspect]:
+        return list(self._singles.matching(seen)) or list(self._pairs.matching(seen))
+
+    @cached_property
+    def _singles(self) -> Lineup:
+        return Lineup(self.catalogue, with_habits(self.catalogue, singles(self.catalogue)))
+
+    @cached_property
+    def _pairs(self) -> Lineup:
+        return Lineup(self.catalogue, with_habits(self.catalogue, pairs(self.catalogue)))
+
+    @cached_property
+    def _wider(self) -> tuple[Sequence[Probe], list[Any]]:
+        probes = self.catalogue.wider_probes()
+        return probes, self.catalogue.observe(self._reference, probes)
+
+
+def _agreed(suspects: list[Suspect]) -> list[Mistake]:
+    """Only what every explanation has in it: choosing between explanations would be a guess."""
+    first = suspects[0].mistakes if suspects else ()
+    return [mistake for mistake in first if all(mistake in suspect.mistakes for suspect in suspects)]
+
+
+def _one_for_each(lost: Collection[str], probes: Sequence[Probe], failed: list[int]) -> list[int]:
+    first: dict[str, int] = {}
+    for index in failed:
+        first.setdefault(probes[index].criterion, index)
+    return sorted(first[criterion] for criterion in lost if criterion in first) or failed[:1]
+
+
+def _after_other_calls(example: CounterExample) -> CounterExample:
+    given = f"{example.given}, after other calls to your function"
+    return CounterExample(given, example.yours, example.right, example.right_working)
+
+
+def _digest(seen: Sequence[Any]) -> str:
+    rounded = _FLOAT.sub(lambda number: f"{float(number[1] or number[2]) + 0.0:.9g}", repr(seen))
+    return hashlib.sha256(rounded.encode(errors="replace")).hexdigest()[:12]
