@@ -1,0 +1,151 @@
+"""The kinds of step that an update must get right, in round numbers, simplest first.
+
+These are public: reports show them. The hidden tests use the same kinds with this term's numbers.
+"""
+
+from autograder.hw1_updates.steps import Q_LEARNING, SARSA, Step
+
+ROWS = (Q_LEARNING, SARSA)
+
+DOCK = Step()
+EXIT = Step(
+    entry=4,
+    r=5,
+    row={"stay": 3},
+    a_next="stay",
+    terminal=True,
+    s="aisle",
+    a="forward",
+    s_next="exit",
+    siblings={"back": 1},
+)
+EXERCISE = EXIT.but(entry=3, r=-2, row={"stay": 6}, alpha=0.2, gamma=0.8)
+
+WORKED = [
+    DOCK,
+    DOCK.but(row={"forward": 2, "back": 1}),
+    DOCK.but(entry=3, r=1, row={"forward": 5, "back": 2}, alpha=0.2, gamma=0.8),
+    EXIT,
+    EXERCISE,
+]
+
+# Both states have the same actions, so reading the wrong one gives a wrong number and not a KeyError.
+GRID = Step(
+    entry=6,
+    r=3,
+    row={"up": 2, "down": 10, "left": 5, "right": 4},
+    a_next="left",
+    alpha=0.4,
+    gamma=0.7,
+    s="hall",
+    a="right",
+    s_next="bay",
+    siblings={"up": 8, "down": 1, "left": 3},
+    others={"shelf": {"up": 12, "down": -3}},
+)
+GRID_END = GRID.but(terminal=True)
+
+ORDINARY = [
+    GRID,
+    GRID.but(entry=9, r=-2, row={"up": 1, "down": 3, "left": 2, "right": 5}, a_next="right", alpha=0.6),
+]
+TERMINAL = [
+    GRID_END,
+    GRID_END.but(entry=9, r=-2, row={"up": -4, "down": -1, "left": -5, "right": -2}, alpha=0.6),
+]
+NOTHING_TO_READ = [
+    EXIT.but(row=None, a_next=None),
+    EXIT.but(row={}, a_next=None, methods=ROWS),
+    EXIT.but(a_next=None, methods=(SARSA,)),
+    EXIT.but(row=None, methods=(SARSA,)),
+    EXIT.but(row={}, methods=(SARSA,)),
+    EXIT.but(a_next="back", methods=(SARSA,)),
+    GRID_END.but(row=None, a_next=None, r=-2),
+]
+EMPTY_ROW = [
+    DOCK.but(row={}, methods=(Q_LEARNING,)),
+    GRID.but(row={}, gamma=0, alpha=1, methods=(Q_LEARNING,)),
+]
+
+UNUSUAL = [
+    # Signs, zeros and ints
+    DOCK.but(row={"forward": -4, "back": -6}),
+    DOCK.but(row={"forward": 2, "back": -6}, methods=ROWS),
+    DOCK.but(row={"forward": 0, "back": -6}),
+    DOCK.but(row={"forward": 4, "back": 0}, methods=(SARSA,)),
+    DOCK.but(entry=-6),
+    DOCK.but(entry=0),
+    DOCK.but(r=0),
+    DOCK.but(r=-2, gamma=0.5),
+    DOCK.but(whole=True),
+    EXIT.but(entry=-4, r=-6),
+    EXIT.but(entry=0),
+    EXIT.but(r=0),
+    EXIT.but(row={"stay": 0}),
+    EXIT.but(whole=True),
+    # The ends of the ranges of alpha and gamma
+    DOCK.but(alpha=1),
+    DOCK.but(alpha=0.001),
+    DOCK.but(gamma=0),
+    DOCK.but(gamma=1),
+    EXIT.but(alpha=1.0, gamma=1.0),
+    EXIT.but(alpha=0.001, gamma=0.0),
+    # Self-loops
+    DOCK.but(s_next="dock", a_next="left"),
+    DOCK.but(s_next="dock", a_next="right", entry=10, methods=ROWS),
+    EXIT.but(s_next="aisle", a_next="back"),
+    # States and actions
+    DOCK.but(s=0, s_next=1),
+    DOCK.but(s=1, s_next=0),
+    DOCK.but(a=0, siblings={1: 7}, methods=ROWS),
+    DOCK.but(row={1: 4, 0: 1}, a_next=0, methods=ROWS),
+    DOCK.but(row={2: 1, 0: 4, -1: 3}, a_next=-1, methods=ROWS),
+    DOCK.but(s=(0, 0), a=(0, 1), s_next=(0, 1), siblings={}, row={(1, 0): 4, (0, -1): 1}, a_next=(0, -1)),
+    DOCK.but(s="", a="", s_next=(), row={"forward": 4, "": 1}, a_next=""),
+    DOCK.but(s=-1, s_next="-1"),
+    DOCK.but(s_next="exit", others={"aisle": {}}),
+    EXIT.but(s=0, a=0, s_next=(2, 1), siblings={1: 1}),
+    EXIT.but(s=(2, 1), s_next=0, row={0: 3}, a_next=0),
+    # Shapes of the next row
+    DOCK.but(row={"back": 4}, methods=ROWS),
+    DOCK.but(row={"forward": 4, "back": 1, "wait": 4}, methods=ROWS),
+    DOCK.but(row=dict(enumerate([3, 1, 4, 1, 5, 2, 6, 5, 3, 5, 8, 7])), a_next=9, methods=ROWS),
+]
+
+# Cases in which many digits matter. Each keeps clear of cancellation, where right formulas would disagree.
+PRECISE = [
+    DOCK.but(entry=0.123456789, r=0.5, row={"forward": 0.3141592653, "back": 0.2718281828}),
+    EXIT.but(entry=0.123456789, r=0.5772156649),
+    DOCK.but(entry=0, r=2e-9, row={"forward": 4e-9, "back": 3e-9}, alpha=0.8),
+    EXIT.but(entry=1, r=1.000000005, alpha=0.8),
+    DOCK.but(row={"forward": 4, "wait": 4.0000001, "back": 3.9999999}, methods=ROWS),
+    DOCK.but(r=1).scaled(1e30),
+    DOCK.but(entry=-2, row={"forward": -4, "back": -6}, siblings={"left": -7}).scaled(1e30),
+    EXIT.scaled(1e30),
+]
+NINTH_PLACE = [
+    DOCK.but(entry=0, r=0.1234567845, row={"forward": 0.4, "back": 0.2}, alpha=1, gamma=0.5),
+    EXIT.but(entry=0, r=0.1234567845, alpha=1),
+]
+EXTREME = [
+    DOCK.but(entry=1000000, r=1000001, row={"forward": 4, "back": 1}),
+    DOCK.but(entry=-2, row={"forward": -4, "back": -6}).scaled(1e300),
+    EXIT.but(entry=-4, r=-6).scaled(1e300),
+]
+
+# Several oddities at once, in numbers on which different mistakes seldom agree.
+MIXED = [
+    GRID_END.but(entry=-1.37, r=2.93, alpha=0.35, gamma=0.85),
+    GRID.but(
+        entry=-1.37,
+        r=2.93,
+        row={3: -7.1, 1: -2.3, 0: -4.7, 2: -5.9},
+        a_next=0,
+        alpha=0.35,
+        gamma=0.85,
+        s=4,
+        a=2,
+        s_next=7,
+        siblings={0: 1.9, 1: -8.3, 3: 0.7},
+    ),
+]

@@ -1,0 +1,176 @@
+"""The checks in the notebook: the worked examples, and one of each kind of input that might surprise."""
+
+import copy
+import math
+import numbers
+
+import numpy as np
+
+
+def expect(name, got, right, digits=6):
+    if isinstance(got, np.ndarray) and got.shape == ():
+        got = got.item()
+    assert isinstance(got, numbers.Number), f"{name} is a {type(got).__name__}; it should be a number"
+    assert math.isclose(got, right, rel_tol=1e-9, abs_tol=1e-9), (
+        f"{name} is {float(got):.{digits}g}; it should be {right:.{digits}g}"
+    )
+
+
+def expect_rest(name, table, before, *updated):
+    """Everything in a table or a row is as it was, apart from the entry that the keys `updated` lead to."""
+    for key in table:
+        assert key in before, f"{name}[{key!r}] has been added; no key should be"
+    for key, value in before.items():
+        place = f"{name}[{key!r}]"
+        assert key in table, f"{place} has been removed; it should stay"
+        if isinstance(value, dict):
+            assert isinstance(table[key], dict), f"{place} is no longer a dict; it should stay one"
+            expect_rest(place, table[key], value, *(updated[1:] if updated[:1] == (key,) else ()))
+        elif updated != (key,):
+            expect(place, table[key], value)
+
+
+def expect_v(td0_update, V, s, *rest, right, digits=6):
+    before = dict(V)
+    td0_update(V, s, *rest)
+    expect_rest("V", V, before, s)
+    expect(f"V[{s!r}]", V[s], right, digits)
+
+
+def expect_q(update, Q, s, a, *rest, right, digits=6):
+    before = copy.deepcopy(Q)
+    update(Q, s, a, *rest)
+    expect_rest("Q", Q, before, s, a)
+    expect(f"Q[{s!r}][{a!r}]", Q[s][a], right, digits)
+
+
+def warehouse(**more):
+    return {"dock": {"left": 7.0, "right": 2.0}, "aisle": {"forward": 4.0, "back": 1.0}, **more}
+
+
+def test_td0_dock_to_aisle(td0_update):
+    """The worked example: from the dock (2) to the aisle (4) with reward -1."""
+    expect_v(td0_update, {"dock": 2.0, "aisle": 4.0}, "dock", -1.0, "aisle", False, 0.25, 0.9, right=2.15)
+
+
+def test_td0_negative_error(td0_update):
+    """The same step with the aisle at 2 moves the dock down."""
+    expect_v(td0_update, {"dock": 2.0, "aisle": 2.0}, "dock", -1.0, "aisle", False, 0.25, 0.9, right=1.7)
+
+
+def test_td0_stale_exit(td0_update):
+    """From the aisle (4) to the exit with reward 5: the exit's stale 3 is ignored and left alone."""
+    expect_v(td0_update, {"aisle": 4.0, "exit": 3.0}, "aisle", 5.0, "exit", True, 0.25, 0.9, right=4.25)
+
+
+def test_td0_absent_exit(td0_update):
+    """The same terminal step, with no entry for the exit."""
+    expect_v(td0_update, {"aisle": 4.0}, "aisle", 5.0, "exit", True, 0.25, 0.9, right=4.25)
+
+
+def test_td0_other_states(td0_update):
+    """States may be 0 or tuples, and values ints, zero or negative."""
+    expect_v(td0_update, {0: 0, (1, 2): -5}, 0, 0, (1, 2), False, 0.5, 1, right=-2.5)
+    expect_v(td0_update, {0: 6, (1, 2): -5}, (1, 2), 2, 0, False, 1, 0.5, right=5)
+    expect_v(td0_update, {0: 6, 1: 8}, 1, 2, 0, False, 0.5, 0, right=5)
+
+
+def test_td0_self_loop(td0_update):
+    """A step may lead back to the state that it left."""
+    expect_v(td0_update, {"dock": 8.0}, "dock", -1.0, "dock", False, 0.5, 0.5, right=5.5)
+
+
+def test_td0_exact(td0_update):
+    """Tiny and huge values are neither rounded nor capped."""
+    expect_v(td0_update, {1: 0.5, 2: 1.0}, 1, 8e-8, 2, False, 0.5, 0.5, right=0.50000004, digits=10)
+    expect_v(td0_update, {1: -2e15, 2: -8e15}, 1, -2e15, 2, False, 0.5, 0.5, right=-4e15)
+
+
+def test_q_dock_right(q_update):
+    """The worked example: right from the dock (2), reward -1, into an aisle that holds 4 and 1."""
+    expect_q(q_update, warehouse(), "dock", "right", -1.0, "aisle", False, 0.25, 0.9, right=2.15)
+
+
+def test_q_stale_exit(q_update):
+    """Forward from the aisle (4) with reward 5: the exit's stale 3 is ignored and left alone."""
+    Q = warehouse(exit={"stay": 3.0})
+    expect_q(q_update, Q, "aisle", "forward", 5.0, "exit", True, 0.25, 0.9, right=4.25)
+
+
+def test_q_no_exit_row(q_update):
+    """The same terminal step, with the exit's row empty and then absent."""
+    for Q in (warehouse(exit={}), warehouse()):
+        expect_q(q_update, Q, "aisle", "forward", 5.0, "exit", True, 0.25, 0.9, right=4.25)
+
+
+def test_q_empty_row(q_update):
+    """An empty next row on a step that is not terminal raises ValueError and changes nothing."""
+    Q = warehouse(aisle={})
+    try:
+        q_update(Q, "dock", "right", -1.0, "aisle", False, 0.25, 0.9)
+    except ValueError:
+        expect_rest("Q", Q, warehouse(aisle={}))
+    else:
+        raise AssertionError("Nothing was raised; it should raise ValueError")
+
+
+def test_q_other_keys(q_update):
+    """States and actions may be 0 or tuples, and values ints, zero or all negative."""
+    expect_q(q_update, {0: {0: 0}, (1, 2): {2: -9, 0: -5, 1: -7}}, 0, 0, 0, (1, 2), False, 0.5, 1, right=-2.5)
+    expect_q(q_update, {0: {0: 6, 1: 2, 2: 6}, 1: {(0, 1): -5}}, 1, (0, 1), 2, 0, False, 1, 0.5, right=5)
+    expect_q(q_update, {0: {0: 6}, 1: {0: 8}}, 1, 0, 2, 0, False, 0.5, 0, right=5)
+
+
+def test_q_self_loop(q_update):
+    """A step may lead back to the state that it left."""
+    expect_q(q_update, warehouse(), "dock", "left", -1.0, "dock", False, 0.5, 0.5, right=4.75)
+
+
+def test_q_exact(q_update):
+    """Tiny and huge values are neither rounded nor capped."""
+    expect_q(
+        q_update, {1: {1: 0.5}, 2: {1: 1.0}}, 1, 1, 8e-8, 2, False, 0.5, 0.5, right=0.50000004, digits=10
+    )
+    expect_q(q_update, {1: {1: -2e15}, 2: {1: -8e15}}, 1, 1, -2e15, 2, False, 0.5, 0.5, right=-4e15)
+
+
+def test_sarsa_back(sarsa_update):
+    """The worked example: right from the dock (2), reward -1, and then back (1)."""
+    expect_q(sarsa_update, warehouse(), "dock", "right", -1.0, "aisle", "back", False, 0.25, 0.9, right=1.475)
+
+
+def test_sarsa_forward(sarsa_update):
+    """The same step, and then forward (4)."""
+    Q = warehouse()
+    expect_q(sarsa_update, Q, "dock", "right", -1.0, "aisle", "forward", False, 0.25, 0.9, right=2.15)
+
+
+def test_sarsa_stale_exit(sarsa_update):
+    """Forward from the aisle (4) with reward 5: a leftover next action and its stale 3 are ignored."""
+    Q = warehouse(exit={"stay": 3.0})
+    expect_q(sarsa_update, Q, "aisle", "forward", 5.0, "exit", "stay", True, 0.25, 0.9, right=4.25)
+
+
+def test_sarsa_no_next_action(sarsa_update):
+    """The same terminal step with a_next None, and the exit's row stale, then empty, then absent."""
+    for Q in (warehouse(exit={"stay": 3.0}), warehouse(exit={}), warehouse()):
+        expect_q(sarsa_update, Q, "aisle", "forward", 5.0, "exit", None, True, 0.25, 0.9, right=4.25)
+
+
+def test_sarsa_other_keys(sarsa_update):
+    """States and actions may be 0 or tuples, and values ints, zero or negative."""
+    expect_q(sarsa_update, {0: {0: 0}, (1, 2): {1: 3, 0: -5}}, 0, 0, 0, (1, 2), 0, False, 0.5, 1, right=-2.5)
+    expect_q(sarsa_update, {0: {1: 6, 2: 9}, 1: {(0, 1): -5}}, 1, (0, 1), 2, 0, 1, False, 1, 0.5, right=5)
+    expect_q(sarsa_update, {0: {1: 6}, 1: {1: 8}}, 1, 1, 2, 0, 1, False, 0.5, 0, right=5)
+
+
+def test_sarsa_self_loop(sarsa_update):
+    """A step may lead back to the state that it left, and repeat its action."""
+    expect_q(sarsa_update, warehouse(), "dock", "left", -1.0, "dock", "left", False, 0.5, 0.5, right=4.75)
+
+
+def test_sarsa_exact(sarsa_update):
+    """Tiny and huge values are neither rounded nor capped."""
+    Q = {1: {1: 0.5}, 2: {1: 1.0}}
+    expect_q(sarsa_update, Q, 1, 1, 8e-8, 2, 1, False, 0.5, 0.5, right=0.50000004, digits=10)
+    expect_q(sarsa_update, {1: {1: -2e15}, 2: {1: -8e15}}, 1, 1, -2e15, 2, 1, False, 0.5, 0.5, right=-4e15)
