@@ -1,1 +1,53 @@
 """`demo`, `init`, `new`, `release` and `solution`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tdkit.cli.app import AssignmentName, app
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where the course goes.")]) -> None:
+    """Start a complete course of your own, with a new random seed."""
+    from tdkit.scaffold.course import create_course
+
+    course = create_course(folder)
+    print(f"Made a course in {folder}, with {', '.join(course.assignments)}.")
+    print("Keep it private: it holds the solutions and the seed. Next, inside it: tdkit release hw1")
+
+
+@app.command()
+def new(name: Annotated[str, typer.Argument(help="Letters, digits, - and _, such as hw4-planning.")]) -> None:
+    """Add a small working assignment to edit."""
+    from tdkit.course import find_course
+    from tdkit.scaffold.assignment import create_assignment
+
+    assignment = create_assignment(find_course(), name)
+    print(f"Added {name} to course.toml. Edit these, then run `tdkit verify {name}`:")
+    for path in (assignment.notebook, assignment.solution, assignment.autograder):
+        print(f"  {os.path.relpath(path)}")
+
+
+@app.command()
+def release(assignment: AssignmentName) -> None:
+    """Write the handout: the one file that students get."""
+    from tdkit.commands.release import release
+    from tdkit.course import find_course
+
+    print(f"Hand out {os.path.relpath(release(find_course().assignment(assignment)))}")
+
+
+@app.command()
+def solution(
+    assignment: AssignmentName,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The notebook to write.")],
+) -> None:
+    """Write the handout with the reference answers filled in."""
+    from tdkit.commands.release import solution
+    from tdkit.course import find_course
+
+    solution(find_course().assignment(assignment), output)
+    print(f"Wrote {output}")

@@ -1,0 +1,77 @@
+"""Each question's public checks, as otter's test cases."""
+
+import json
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from otter.test_files import test_case
+
+from tdkit.authoring import forms
+
+from .cases import Case, Failure, collect
+
+FOLDER = Path(__file__).parent.parent
+FAILURES = "_failures"
+"""If the environment under test has a list of this name, each case adds its outcome to it."""
+
+Check = Callable[[Any], Failure | None]
+
+
+@cache
+def manifest() -> Any:
+    return json.loads((FOLDER / "checking" / "manifest.json").read_bytes())
+
+
+def otter_cases(question: str) -> dict[str, Any]:
+    """What the question's file in tests/ defines."""
+    form = manifest()["questions"][question]
+    checks: list[tuple[str, Check]]
+    if form["kind"] == "code":
+        path = FOLDER / "test_visible.py"
+        cases = collect(compile(path.read_bytes(), path, "exec"), question)
+        checks = [(case.title, partial(_check_code, case, question)) for case in cases]
+    else:
+        checks = [("The answer has the right form", partial(_check_form, form, question))]
+    return {
+        f"case_{number}": test_case(name=title)(_raising(question, check))
+        for number, (title, check) in enumerate(checks, 1)
+    }
+
+
+def _raising(question: str, check: Check) -> Callable[[dict[str, Any]], None]:
+    def case(env: dict[str, Any]) -> None:
+        undefined = Failure(f"Run the cell that defines {question}, then this check.", unanswered=True)
+        failure = check(env[question]) if question in env else undefined
+        env.get(FAILURES, []).append(failure)
+        if failure:
+            raise AssertionError(failure.message)
+
+    return case
+
+
+def _check_code(case: Case, question: str, answer: Any) -> Failure | None:
+    if not callable(answer):
+        return Failure(f"{question} is no longer a function. Did a later cell give the name another value?")
+    return case.run(question, answer)
+
+
+def _check_form(form: dict[str, Any], question: str, answer: Any) -> Failure | None:
+    parts = list(answer.values()) if isinstance(answer, dict) and answer else [answer]
+    if all(part is ... or part is None for part in parts):
+        return Failure("Replace `...` with your answer.", unanswered=True)
+    try:
+        if form["kind"] == "number":
+            forms.read_number(answer)
+        elif form["kind"] == "choice":
+            forms.read_choice(answer, form["options"])
+        elif form["kind"] == "choices":
+            forms.read_choices(answer, form["options"])
+        else:
+            chosen = forms.read_matching(answer, form["keys"], form["options"])
+            if left := ", ".join(repr(key) for key, option in chosen.items() if option is None):
+                raise ValueError(f"needs one of {', '.join(map(repr, form['options']))} for {left}")
+    except ValueError as error:
+        return Failure(f"{question} {error}.")
+    return None

@@ -1,0 +1,87 @@
+"""otter's results, worded for a student: no traceback, and a hint where the mistake is a known one."""
+
+import re
+from textwrap import indent
+from typing import Any
+
+from otter.test_files import ExceptionTestFile, GradingResults
+
+from .cases import Failure, signature
+
+_HIDDEN_FOLLOW = "These are only the public tests: hidden tests follow when you hand in."
+_FORM_ONLY = "This checks only the form of your answer. Whether it is right is marked when you hand in."
+_FAILURES_SHOWN = 3
+
+
+class Verdict(ExceptionTestFile):  # type: ignore[misc]
+    """The result of `grader.check`."""
+
+    def __init__(self, result: Any, failures: list[Failure | None], form: dict[str, Any]) -> None:
+        super().__init__(result.name, result.path, result.test_cases, result.all_or_nothing)
+        self.test_case_results = result.test_case_results
+        self.is_code = form["kind"] == "code"
+        self.failed = [
+            (case.name, failure) for case, failure in zip(self.test_cases, failures, strict=True) if failure
+        ]
+        self.unanswered = bool(self.failed) and all(failure.unanswered for _, failure in self.failed)
+        self.hint = next(
+            (hint for hint in form.get("hints", ()) if signature(failures) in hint["seen"]), None
+        )
+
+    def headline(self) -> tuple[str, str]:
+        """A symbol and a sentence."""
+        count = len(self.test_cases)
+        if self.unanswered:
+            return "\N{PENCIL}\N{VARIATION SELECTOR-16}", "not answered yet."
+        if not self.failed:
+            passed = f"{count} of {count} public tests passed." if self.is_code else "the form is fine."
+            return "\N{WHITE HEAVY CHECK MARK}", passed
+        failed = f"{len(self.failed)} of {count} public tests failed." if self.is_code else "check the form."
+        return "\N{CROSS MARK}", failed
+
+    def line(self) -> str:
+        symbol, sentence = self.headline()
+        return f"{symbol} **`{self.name}`**: {sentence}"
+
+    def summary(self, public_only: bool = False) -> str:
+        headline = self.headline()[1] if self.failed else "All test cases passed!"
+        return "\n".join([f"{self.name} results: {headline}", *self._details(markdown=False)])
+
+    def _repr_html_(self) -> None:
+        return None
+
+    def _repr_markdown_(self) -> str:
+        return ("\n\n" if self.failed and not self.unanswered else " ").join(
+            [self.line(), *self._details(markdown=True)]
+        )
+
+    def _details(self, markdown: bool) -> list[str]:
+        if not self.failed:
+            return [_HIDDEN_FOLLOW if self.is_code else _FORM_ONLY]
+        if self.unanswered:
+            return [self.failed[0][1].message]
+        # An error that several tests run into is told once.
+        titles: dict[Failure, str] = {}
+        for title, failure in self.failed:
+            titles.setdefault(failure, title)
+        details = []
+        for failure, title in list(titles.items())[:_FAILURES_SHOWN]:
+            if self.is_code:
+                details.append(re.sub(r"([\\*_<$\[])", r"\\\1", title) if markdown else title)
+            details.append(indent(f"{failure.message}\n{failure.place}".strip(), "    "))
+        if len(titles) > _FAILURES_SHOWN:
+            details.append("Mend these first, and the check will show the rest.")
+        if self.hint:
+            details.append(f"> **Hint.** {self.hint['text']}" if markdown else f"Hint: {self.hint['text']}")
+        return details
+
+
+class Overview(GradingResults):  # type: ignore[misc]
+    """The result of `grader.check_all`."""
+
+    def _repr_html_(self) -> None:
+        return None
+
+    def _repr_markdown_(self) -> str:
+        lines = "\n".join(f"- {verdict.line()}" for verdict in self.results.values())
+        return f"{lines}\n\n{_HIDDEN_FOLLOW} Numbers and choices are checked here only for their form."

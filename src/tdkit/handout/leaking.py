@@ -1,0 +1,171 @@
+"""Looks through a handout, and the files that it carries, for what students must not get."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from tdkit.authoring import Number, Written
+from tdkit.authoring.values import close
+from tdkit.blueprint import Blueprint, Question, SourceCell
+from tdkit.blueprint.names import bound_names, imported_modules
+from tdkit.handout.answers import stub_cells
+from tdkit.handout.building import Notebook
+from tdkit.handout.set_up import carried_files
+
+PLACEHOLDER = "*Write your answer here.*"
+_PRIVATE_PACKAGES = {"solutions", "autograder", "tdkit"}
+_TELLING = 24
+"""Text with fewer characters than this could turn up by chance."""
+
+
+@dataclass(frozen=True)
+class _Secret:
+    what: str
+    text: str
+    """Squeezed, so that it is found however it is laid out, and when it is commented out."""
+    shape: str = ""
+    """A function's structure, which is the same under other names."""
+    hidden_test: bool = False
+
+
+def leaks(blueprint: Blueprint, handout: Notebook) -> list[str]:
+    """A sentence for each leak, naming the source notebook's cell or the file."""
+    found: list[str] = []
+    stubs = stub_cells(blueprint, handout)
+    secrets = list(_secrets(blueprint))
+    numbers = {cell.id: cell.number for cell in blueprint.cells}
+    for cell in handout["cells"]:
+        number = numbers.get(cell["id"])
+        place = f"{blueprint.assignment.notebook.name}: cell {number or cell['id']}"
+        parsed = SourceCell(number or 0, cell["id"], cell["cell_type"], "".join(cell["source"]))
+        asked = [blueprint.questions[name] for name, stub in stubs.items() if stub is cell]
+        faults = [fault for question in asked for fault in _stub_faults(question, parsed, asked)]
+        faults = faults or list(_secrets_in(parsed, secrets))
+        if cell.get("outputs"):
+            faults.append("holds saved output")
+        found += [f"{place} {fault}." for fault in faults]
+        for name, text in carried_files(parsed.source).items():
+            # The worked examples may be tested both visibly and in secret.
+            sought = [secret for secret in secrets if not (secret.hidden_test and name == "test_visible.py")]
+            carried = SourceCell(0, name, "code" if name.endswith(".py") else "raw", text)
+            found += [
+                f"{name}, which the handout carries, {fault}." for fault in _secrets_in(carried, sought)
+            ]
+    return found
+
+
+def _stub_faults(question: Question, cell: SourceCell, asked: list[Question]) -> Iterator[str]:
+    if isinstance(question.answer, Written):
+        if cell.source.strip() != PLACEHOLDER:
+            yield f"holds an answer to {question.id}; it should hold only {PLACEHOLDER}"
+        return
+    others = {other.id for other in asked} - {question.id}
+    own = [node for node in cell.statements if others.isdisjoint(bound_names(node))]
+    own = [node for node in own if not isinstance(node, ast.Import | ast.ImportFrom)]
+    stub = "a docstring and `raise NotImplementedError`" if question.answer is None else "`...`"
+    if len(own) != 1 or not _is_stub(own[0]):
+        yield f"holds an answer to {question.id}; its stub should hold only {stub}"
+    elif any(_gives_away(comment, question) for comment in re.findall(r"#+(.*)", cell.source)):
+        yield f"holds an answer to {question.id} in a comment"
+
+
+def _is_stub(node: ast.AST | None) -> bool:
+    match node:
+        case ast.FunctionDef():
+            return all(map(_is_stub, _body(node)))
+        case ast.Assign(value=value) | ast.AnnAssign(value=value) | ast.Expr(value=value):
+            return _is_stub(value)
+        case ast.Dict(values=values) | ast.List(elts=values):
+            return all(map(_is_stub, values))
+        case ast.Raise(exc=ast.Name(id=name) | ast.Call(func=ast.Name(id=name))):
+            return name == "NotImplementedError"
+        case ast.Constant(value=constant):
+            return constant is ... or constant is None
+    return isinstance(node, ast.Pass)
+
+
+def _gives_away(comment: str, question: Question) -> bool:
+    try:
+        match ast.parse(comment.strip()).body:
+            case [ast.Assign() | ast.AugAssign() | ast.Return()]:
+                return True
+            case [ast.Expr(value=value)] if isinstance(question.answer, Number):
+                return close(ast.literal_eval(value), question.answer.value)
+    except (SyntaxError, ValueError):
+        pass
+    return False
+
+
+def _secrets(blueprint: Blueprint) -> Iterator[_Secret]:
+    assignment = blueprint.assignment
+    for function, text in _functions(assignment.solution):
+        if function.name in assignment.settings.points:
+            yield _Secret(f"the reference {function.name}", text, _shape(function))
+    for path in sorted(assignment.autograder.glob("test_hidden*.py")):
+        for function, text in _functions(path):
+            if function.name.startswith("test"):
+                yield _Secret(f"the hidden {function.name}", text, hidden_test=True)
+    for name, question in blueprint.questions.items():
+        if isinstance(answer := question.answer, Written):
+            parts = {
+                "rubric": "\n".join(answer.rubric),
+                "guide": answer.guide,
+                "model answer": answer.model_answer,
+            }
+            for part, text in parts.items():
+                yield from (_Secret(f"the {part} of {name}", _squeezed(line)) for line in text.splitlines())
+
+
+def _secrets_in(cell: SourceCell, secrets: list[_Secret]) -> Iterator[str]:
+    text = _squeezed(cell.source)
+    shapes = set()
+    if not cell.id.startswith(("checking/", "tests/", "tdkit-")):
+        nodes = [node for statement in cell.statements for node in ast.walk(statement)]
+        shapes = {_shape(node) for node in nodes if isinstance(node, ast.FunctionDef)}
+        imported = {module for statement in cell.statements for module in imported_modules(statement)}
+        yield from (
+            f"imports {name}, which students do not have" for name in sorted(imported & _PRIVATE_PACKAGES)
+        )
+    yield from dict.fromkeys(
+        f"holds {secret.what}"
+        for secret in secrets
+        if secret.shape in shapes or (len(secret.text) >= _TELLING and secret.text in text)
+    )
+
+
+def _functions(path: Path) -> Iterator[tuple[ast.FunctionDef, str]]:
+    """Each top-level function of a file, with its body's squeezed text."""
+    source = path.read_text(encoding="utf-8-sig") if path.is_file() else ""
+    lines = source.split("\n")
+    for node in SourceCell(0, path.name, "code", source).statements:
+        if isinstance(node, ast.FunctionDef) and (body := _body(node)):
+            yield node, _squeezed("\n".join(lines[body[0].lineno - 1 : node.end_lineno]))
+
+
+def _body(function: ast.FunctionDef) -> list[ast.stmt]:
+    return function.body[ast.get_docstring(function) is not None :]
+
+
+def _shape(function: ast.FunctionDef) -> str:
+    """Its body without annotations, with its variables numbered in order of appearance."""
+    words: list[object] = []
+    numbers = {name: number for number, name in enumerate(arg.arg for arg in function.args.args)}
+    waiting: list[ast.AST] = list(reversed(_body(function)))
+    while waiting:
+        match node := waiting.pop():
+            case ast.AnnAssign(target=target, value=ast.expr() as value):
+                waiting.append(ast.Assign([target], value))
+            case ast.Name(id=name):
+                words.append(numbers.setdefault(name, len(numbers)))
+            case ast.Constant(value=constant):
+                words.append("text" if isinstance(constant, str) else repr(constant))
+            case _:
+                words.append(getattr(node, "attr", type(node).__name__))
+                waiting += reversed(list(ast.iter_child_nodes(node)))
+    return repr(words)
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.replace("#", "").split())

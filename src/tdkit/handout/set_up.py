@@ -1,0 +1,98 @@
+"""The handout's first cell, and the files that it carries."""
+
+import ast
+import base64
+import json
+import re
+import sys
+import zlib
+from importlib import metadata
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from tdkit.authoring import Choice, Choices, Matching, Number, forms
+from tdkit.blueprint import Blueprint, Question
+from tdkit.blueprint.names import imported_modules
+from tdkit.handout.visible import VisibleTests
+
+_HERE = Path(__file__).parent
+_FILES = re.compile(r'files="([\w+/=]+)"')
+_OTTER_FILE = '''"""otter's test file for {0}. The tests of code answers are in ../test_visible.py."""
+
+from checking.questions import otter_cases
+
+OK_FORMAT = False
+name = "{0}"
+globals().update(otter_cases(name))
+'''
+
+
+def checked_questions(blueprint: Blueprint, visible: VisibleTests) -> dict[str, dict[str, Any]]:
+    """What the notebook's checks know of each question that has one."""
+    described = {name: _describe(question, visible) for name, question in blueprint.questions.items()}
+    return {name: form for name, form in described.items() if form}
+
+
+def set_up_source(blueprint: Blueprint, visible: VisibleTests, checked: dict[str, dict[str, Any]]) -> str:
+    assignment = blueprint.assignment
+    authored = {f"{name}.py": source for name, source in blueprint.helpers.items()}
+    authored["test_visible.py"] = visible.source
+    files = {
+        **authored,
+        **_checking_package(),
+        "checking/manifest.json": json.dumps({"stamp": assignment.stamp, "questions": checked}),
+        **{f"tests/{name}.py": _OTTER_FILE.format(name) for name in checked},
+    }
+    packages = {module: _distribution(module) for module in third_party_modules(blueprint, visible.source)}
+    return Template((_HERE / "set_up_cell.py.txt").read_text(encoding="utf-8").rstrip()).substitute(
+        folder=f"{assignment.name}-support",
+        stamp=assignment.stamp,
+        packages=json.dumps({**packages, "otter": "otter-grader>=7,<8"}),
+        files=base64.b64encode(zlib.compress(json.dumps(files).encode(), 9)).decode(),
+    )
+
+
+def carried_files(source: str) -> dict[str, str]:
+    """The files that a set-up cell unpacks, by name. Empty for any other cell."""
+    found = _FILES.search(source) if "_tdkit_set_up" in source else None
+    return json.loads(zlib.decompress(base64.b64decode(found[1]))) if found else {}
+
+
+def third_party_modules(blueprint: Blueprint, *sources: str) -> list[str]:
+    """What the notebook, its helpers and these sources import that has to be installed."""
+    nodes: list[ast.AST] = [ast.parse(source) for source in (*blueprint.helpers.values(), *sources)]
+    nodes += [statement for cell in blueprint.cells for statement in cell.statements]
+    modules = {module for node in nodes for module in imported_modules(node)}
+    return sorted(modules - sys.stdlib_module_names - blueprint.helpers.keys())
+
+
+def _distribution(module: str) -> str:
+    if any(metadata.distributions(name=module)):
+        return module
+    return metadata.packages_distributions().get(module, [module])[0]
+
+
+def _checking_package() -> dict[str, str]:
+    paths = [*sorted((_HERE / "checking").glob("*.py")), Path(forms.__file__)]
+    return {
+        f"checking/{path.name}": path.read_text(encoding="utf-8").replace("from tdkit.authoring ", "from . ")
+        for path in paths
+    }
+
+
+def _describe(question: Question, visible: VisibleTests) -> dict[str, Any] | None:
+    match question.answer:
+        case None if visible.cases(question.id):
+            visible.require_reference_to_pass(question.id)
+            return {"kind": "code", "hints": visible.hints(question.id)}
+        case Number():
+            return {"kind": "number"}
+        # Sorted, since the order in the answer key may give the answer away.
+        case Choice(options=options):
+            return {"kind": "choice", "options": sorted(options)}
+        case Choices(options=options):
+            return {"kind": "choices", "options": sorted(options)}
+        case Matching(options=options, value=value):
+            return {"kind": "matching", "options": sorted(options), "keys": sorted(value)}
+    return None
