@@ -19,10 +19,11 @@ _MAX_LINES, _MAX_LENGTH = 8, 600
 @dataclass(frozen=True)
 class Failure:
     message: str
-    """The same for any two answers that behave alike."""
     place: str = ""
     """The student's line that raised."""
     unanswered: bool = False
+    raised: str = ""
+    """The kind of error, where its wording depends on the answer's style or on Python's version."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,9 @@ def collect(code: CodeType, question: str) -> list[Case]:
 
 def signature(failures: Sequence[Failure | None]) -> str:
     """Equal for two answers that the public tests cannot tell apart."""
-    messages = [failure and failure.message for failure in failures]
+    # An error in every test could have any cause, so only then does its wording count.
+    throughout = all(failure and failure.raised for failure in failures)
+    messages = [each and (each.message if throughout else each.raised or each.message) for each in failures]
     return hashlib.sha256(ascii(messages).encode()).hexdigest()[:12]
 
 
@@ -123,8 +126,12 @@ def _failure(
     # A test's own environment or callback may object while the answer runs.
     objection = isinstance(error, AssertionError) and frames[-1].f_globals.get("__name__") == __name__
     if not objection and any(frame.f_code.co_name == "watched" for frame in frames):
-        raised = f"raised {type(error).__name__}: {error}".rstrip(": ")
-        return Failure(_short(f"Your code {raised}"), _place(error, theirs[-1]) if theirs else "")
+        kind = type(error).__name__
+        return Failure(
+            _short(f"Your code raised {kind}: {error}".rstrip(": ")),
+            _place(error, theirs[-1]) if theirs else "",
+            raised="" if isinstance(error, KeyError | NameError) else kind,
+        )
     if type(error).__name__ in ("AssertionError", "Failed") and str(error):
         return Failure(_short(str(error)))
     # A bare assert, or a test that could not make sense of the result.

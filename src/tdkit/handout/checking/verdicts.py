@@ -32,16 +32,22 @@ class Verdict(ExceptionTestFile):  # type: ignore[misc]
         """A symbol and a sentence."""
         count = len(self.test_cases)
         if self.unanswered:
-            return "\N{PENCIL}\N{VARIATION SELECTOR-16}", "not answered yet."
+            return "\N{WHITE CIRCLE}", "not answered yet."
+        if not self.failed and self.is_code:
+            return "\N{HEAVY CHECK MARK}", f"{count} of {count} public tests passed."
         if not self.failed:
-            passed = f"{count} of {count} public tests passed." if self.is_code else "the form is fine."
-            return "\N{WHITE HEAVY CHECK MARK}", passed
-        failed = f"{len(self.failed)} of {count} public tests failed." if self.is_code else "check the form."
-        return "\N{CROSS MARK}", failed
+            # No tick, which would read as "right".
+            return "\N{BLACK CIRCLE}", "answered."
+        failed = (
+            f"{len(self.failed)} of {count} public tests failed."
+            if self.is_code
+            else "the answer cannot be read."
+        )
+        return "\N{HEAVY BALLOT X}", failed
 
     def line(self) -> str:
         symbol, sentence = self.headline()
-        return f"{symbol} **`{self.name}`**: {sentence}"
+        return f"{symbol} `{self.name}` **{sentence}**"
 
     def summary(self, public_only: bool = False) -> str:
         headline = self.headline()[1] if self.failed else "All test cases passed!"
@@ -51,9 +57,9 @@ class Verdict(ExceptionTestFile):  # type: ignore[misc]
         return None
 
     def _repr_markdown_(self) -> str:
-        return ("\n\n" if self.failed and not self.unanswered else " ").join(
-            [self.line(), *self._details(markdown=True)]
-        )
+        gap = "\n\n" if self.failed and not self.unanswered else " "
+        # Quoted, to stand apart from the notebook's own text.
+        return re.sub(r"(?m)^", "> ", gap.join([self.line(), *self._details(markdown=True)]))
 
     def _details(self, markdown: bool) -> list[str]:
         if not self.failed:
@@ -72,7 +78,7 @@ class Verdict(ExceptionTestFile):  # type: ignore[misc]
         if len(titles) > _FAILURES_SHOWN:
             details.append("Mend these first, and the check will show the rest.")
         if self.hint:
-            details.append(f"> **Hint.** {self.hint['text']}" if markdown else f"Hint: {self.hint['text']}")
+            details.append(f"**Hint.** {self.hint['text']}" if markdown else f"Hint: {self.hint['text']}")
         return details
 
 
