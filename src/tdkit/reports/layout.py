@@ -1,0 +1,68 @@
+"""The templates, and what makes a page stand alone: its own styles, and a policy that allows no more."""
+
+import base64
+import hashlib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from tdkit.reports import text
+from tdkit.reports.listing import highlight, listing
+from tdkit.reports.prose import prose
+
+_FOLDER = Path(__file__).with_name("templates")
+
+
+def _bounded(value: object) -> object:
+    """Every plain string that a template prints passes through here, before it is escaped."""
+    return text.clip(value) if type(value) is str else value
+
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(_FOLDER),
+    autoescape=True,
+    finalize=_bounded,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.filters.update(
+    points=text.points,
+    percent=text.percent,
+    counted=text.count,
+    sentence=text.sentence,
+    prose=prose,
+    highlight=highlight,
+    listing=listing,
+)
+
+
+def render_page(name: str, **values: Any) -> bytes:
+    return _TEMPLATES.get_template(f"{name}.html").render(**_assets(name), **values).encode(errors="replace")
+
+
+def render_part(macro: str, *arguments: Any) -> str:
+    """One macro of parts.html."""
+    return str(getattr(_TEMPLATES.get_template("parts.html").module, macro)(*arguments))
+
+
+@cache
+def _assets(name: str) -> dict[str, Markup]:
+    style = _read("base.css") + _read(f"{name}.css")
+    script = _read(f"{name}.js") if (_FOLDER / f"{name}.js").exists() else ""
+    policy = f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src {_allow(style)}"
+    if script:
+        policy += f"; script-src {_allow(script)}"
+    return {"style": Markup(style), "script": Markup(script), "policy": Markup(policy)}
+
+
+def _read(name: str) -> str:
+    return (_FOLDER / name).read_text(encoding="utf-8")
+
+
+def _allow(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

@@ -1,0 +1,98 @@
+"""One student's report. It leads with what there is to learn, and says each thing once."""
+
+from dataclasses import dataclass, field
+
+from tdkit.records import ClassStanding, Mark, Standing
+from tdkit.reports.layout import render_page
+from tdkit.results import Diagnosis, Mistake
+
+
+@dataclass
+class Entry:
+    """A question as the student may see it: it has no place for the rubric or the marking guide."""
+
+    id: str
+    kind: str
+    title: str
+    prompt: str
+    max_score: float
+    mark: Mark
+    diagnosis: Diagnosis
+    root: "Entry | None" = None
+    """The answer that this one calls, whose mistake carries over."""
+    carried_to: list["Entry"] = field(default_factory=list)
+    mistakes: list[Mistake] = field(default_factory=list)
+    """Those named here: all but the ones that carry over."""
+    hints: list[Mistake] = field(default_factory=list)
+    """Those whose hint no earlier entry gave."""
+    same_as: "Entry | None" = None
+    """The earlier entry that gave the other hints."""
+
+    @property
+    def lost(self) -> float:
+        return 0.0 if self.mark.score is None else max(self.max_score - self.mark.score, 0.0)
+
+    @property
+    def is_lesson(self) -> bool:
+        return self.lost > 0 and self.mark.result.answered and not self.mark.to_mark
+
+    @property
+    def is_explained_here(self) -> bool:
+        return bool(self.mistakes) or not self.root
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.mark.score is None and not self.mark.excused
+
+
+def student_page(report: ClassStanding, standing: Standing) -> bytes:
+    entries = _entries(report, standing)
+    lessons = _in_teaching_order([entry for entry in entries if entry.is_lesson])
+    _explain_once([*lessons, *(entry for entry in entries if not entry.is_lesson)])
+    return render_page(
+        "student",
+        course=report.course_title,
+        assignment=report.assignment,
+        title=report.title,
+        standing=standing,
+        entries=entries,
+        lessons=lessons,
+        blank=[entry for entry in entries if entry.lost and not entry.mark.result.answered],
+        waiting=sum(entry.max_score for entry in entries if entry.is_waiting),
+    )
+
+
+def _entries(report: ClassStanding, standing: Standing) -> list[Entry]:
+    entries = {
+        q.id: Entry(q.id, q.kind, q.title, q.prompt, q.max_score, mark, mark.result.diagnosis or Diagnosis())
+        for q in report.questions
+        if (mark := standing.marks.get(q.id))
+    }
+    for entry in entries.values():
+        entry.root = entries.get(entry.diagnosis.inherited_from)
+        if entry.root:
+            entry.root.carried_to.append(entry)
+    return list(entries.values())
+
+
+def _in_teaching_order(lessons: list[Entry]) -> list[Entry]:
+    """Code first and the costliest first, with each answer that a mistake carries over to after its root."""
+
+    def rank(entry: Entry) -> tuple[bool, float, str, bool]:
+        lead = entry.root or entry
+        cost = lead.lost + sum(other.lost for other in lead.carried_to)
+        return lead.kind != "code", -cost, lead.id if lead.carried_to else "", entry is not lead
+
+    return sorted(lessons, key=rank)
+
+
+def _explain_once(entries: list[Entry]) -> None:
+    first: dict[tuple[str, str], Entry] = {}
+    for entry in entries:
+        inherited = {mistake.id for mistake in entry.root.diagnosis.mistakes} if entry.root else set()
+        entry.mistakes = [mistake for mistake in entry.diagnosis.mistakes if mistake.id not in inherited]
+        for mistake in entry.mistakes:
+            if (earlier := first.setdefault((mistake.id, mistake.hint), entry)) is entry:
+                entry.hints.append(mistake)
+            else:
+                entry.same_as = earlier

@@ -1,0 +1,156 @@
+"""What a class's marks add up to: the facts behind the class report and its top lines in the terminal."""
+
+import statistics
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from tdkit.records import ClassStanding, Standing
+from tdkit.results import Diagnosis, Mistake, QuestionInfo, QuestionResult
+
+BANDS = 10
+
+
+class Case(NamedTuple):
+    """One student's answer to one question, which the tests did not give full marks."""
+
+    standing: Standing
+    question: QuestionInfo
+    result: QuestionResult
+    diagnosis: Diagnosis
+
+
+@dataclass
+class Group:
+    """Answers that share a named mistake, or else that behave alike."""
+
+    mistake: Mistake | None
+    cases: list[Case] = field(default_factory=list)
+
+    @cached_property
+    def students(self) -> int:
+        return len({case.standing.student.id for case in self.cases})
+
+    @property
+    def questions(self) -> list[str]:
+        """Commonest first."""
+        return [name for name, _ in Counter(case.question.id for case in self.cases).most_common()]
+
+    @property
+    def label(self) -> str:
+        if self.mistake:
+            return self.mistake.label or self.mistake.title
+        _, question, result, diagnosis = self.cases[0]
+        if question.kind != "code":
+            return f"Answered {result.answer}"
+        lost = [criterion.title for criterion in result.criteria if criterion.score < criterion.max_score]
+        return next(filter(None, [*diagnosis.formulas, diagnosis.when]), "Fails: " + "; ".join(lost))
+
+
+@dataclass(frozen=True)
+class Difficulty:
+    question: QuestionInfo
+    mean: float | None
+    """The mean share of its points, among answers that have a mark."""
+    full: int
+    part: int
+    zero: int
+    unmarked: int
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Totals, each as a share of that student's maximum."""
+
+    students: int
+    incomplete: int
+    lowest: float
+    median: float
+    mean: float
+    highest: float
+    bands: list[int]
+    """How many fall in each tenth. Full marks are in the last."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    report: ClassStanding
+    handed_in: list[Standing]
+    attention: list[Standing]
+    missing: list[Standing]
+    to_mark: int
+    spread: Spread | None
+    difficulties: list[Difficulty]
+    mistakes: list[Group]
+    """Commonest first, as are the next."""
+    undiagnosed: list[Group]
+
+
+def summarise(report: ClassStanding) -> Summary:
+    handed_in = [standing for standing in report.students if standing.status != "missing"]
+    counted = [standing for standing in handed_in if not standing.excused]
+    cases = list(_cases(report.questions, handed_in))
+    return Summary(
+        report=report,
+        handed_in=handed_in,
+        attention=[standing for standing in handed_in if standing.status == "attention"],
+        missing=[s for s in report.students if s.status == "missing" and not s.excused],
+        to_mark=sum(mark.to_mark for standing in counted for mark in standing.marks.values()),
+        spread=_spread([standing for standing in counted if standing.status == "graded"]),
+        difficulties=[_difficulty(question, counted) for question in report.questions],
+        mistakes=_ranked(((m.id, m.label), m, case) for case in cases for m in case.diagnosis.mistakes),
+        undiagnosed=_ranked((_behaviour(case), None, case) for case in cases if _is_undiagnosed(case)),
+    )
+
+
+def _cases(questions: list[QuestionInfo], students: list[Standing]) -> Iterator[Case]:
+    for question in questions:
+        for standing in students:
+            if question.kind != "written" and (mark := standing.marks.get(question.id)):
+                result = mark.result
+                if result.answered and result.score is not None and result.score < result.max_score:
+                    yield Case(standing, question, result, result.diagnosis or Diagnosis())
+
+
+def _is_undiagnosed(case: Case) -> bool:
+    return not case.diagnosis.mistakes and not case.diagnosis.inherited_from
+
+
+def _behaviour(case: Case) -> Hashable:
+    """Where no public case tells an answer from a right one, the criteria that it fails are all we know."""
+    failed = tuple(c.id for c in case.result.criteria if c.score < c.max_score)
+    return case.question.id, case.diagnosis.behaviour or case.result.answer or failed
+
+
+def _ranked(members: Iterable[tuple[Hashable, Mistake | None, Case]]) -> list[Group]:
+    groups: dict[Hashable, Group] = {}
+    for key, mistake, case in members:
+        groups.setdefault(key, Group(mistake)).cases.append(case)
+    return sorted(groups.values(), key=lambda group: -group.students)
+
+
+def _spread(graded: list[Standing]) -> Spread | None:
+    shares = sorted(s.score / s.max_score for s in graded if s.score is not None and s.max_score)
+    if not shares:
+        return None
+    bands = Counter(min(max(int(round(share * BANDS, 9)), 0), BANDS - 1) for share in shares)
+    return Spread(
+        students=len(shares),
+        incomplete=sum(not s.complete for s in graded if s.score is not None),
+        lowest=shares[0],
+        median=statistics.median(shares),
+        mean=statistics.fmean(shares),
+        highest=shares[-1],
+        bands=[bands[band] for band in range(BANDS)],
+    )
+
+
+def _difficulty(question: QuestionInfo, students: list[Standing]) -> Difficulty:
+    marks = [mark for s in students if (mark := s.marks.get(question.id)) and not mark.excused]
+    scores = [mark.score for mark in marks if mark.score is not None]
+    full = sum(score >= question.max_score for score in scores)
+    zero = sum(score <= 0 < question.max_score for score in scores)
+    mean = statistics.fmean(scores) / question.max_score if scores and question.max_score else None
+    return Difficulty(question, mean, full, len(scores) - full - zero, zero, len(marks) - len(scores))

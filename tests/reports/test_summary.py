@@ -1,0 +1,68 @@
+import pytest
+
+from tdkit.reports import top_lines
+from tdkit.reports.summary import summarise
+from tests.reports import made_up
+from tests.reports.made_up import code_mark, stale_row_mark, standing
+
+
+def test_the_spread_counts_only_students_with_a_settled_grade():
+    report = made_up.small_class()
+    report.students += [made_up.missing("zero", score=0), standing("away", excused=True)]
+    spread = summarise(report).spread
+    assert (spread.students, spread.incomplete, spread.lowest, spread.highest) == (6, 5, 0.61, 1)
+    assert spread.median == pytest.approx(0.76)
+    assert spread.bands == [0, 0, 0, 0, 0, 0, 2, 3, 0, 1]
+
+
+def test_an_unmarked_answer_does_not_lower_a_questions_mean():
+    code, *_, essay = summarise(made_up.small_class()).difficulties
+    assert (code.full, code.part, code.zero, code.unmarked) == (1, 5, 0, 1)
+    assert code.mean == pytest.approx((28 + 28 + 31 + 34 + 34 + 40) / 6 / 40)
+    assert (essay.mean, essay.zero, essay.unmarked) == (1, 0, 6)
+
+
+def test_mistakes_rank_by_students_and_not_by_answers():
+    twice = standing("a", stale_row_mark(), stale_row_mark("sarsa_update"))
+    others = [standing(id, code_mark(lost=1, mistakes=[made_up.NO_DISCOUNT])) for id in "bc"]
+    groups = summarise(made_up.class_of(twice, *others)).mistakes
+    assert [(group.mistake.id, group.students) for group in groups] == [
+        ("no-discount", 2),
+        ("stale-terminal-row", 1),
+    ]
+
+
+def test_undiagnosed_groups_split_by_question_and_behaviour_and_leave_out_what_carries_over():
+    students = [
+        standing("a", code_mark(lost=1, behaviour="x"), code_mark("sarsa_update", 1, behaviour="x")),
+        standing(
+            "b", code_mark(lost=1, behaviour="x"), code_mark("sarsa_update", 1, inherited_from="q_update")
+        ),
+        standing("c", code_mark(lost=1, behaviour="y")),
+    ]
+    groups = summarise(made_up.class_of(*students)).undiagnosed
+    assert [[case.standing.student.id for case in group.cases] for group in groups] == [
+        ["a", "b"],
+        ["c"],
+        ["a"],
+    ]
+
+
+def test_the_terminal_gets_the_top_of_the_report():
+    assert list(top_lines(summarise(made_up.small_class()))) == [
+        "hw1-updates: 7 handed in, 1 missing, 5 written answers to mark",
+        "Marks so far: lowest 61%, median 76%, highest 100%",
+        "",
+        "Needs attention",
+        "  hw1-updates.ipynb  Its name tells no student apart.",
+        "  s11                The file is empty.",
+        "",
+        "Commonest mistakes",
+        "  Uses the stale terminal row  2 students  reteach 'Terminal states'",
+        "  No discount                  1 student   reteach 'Returns'",
+        "",
+        "Hardest questions",
+        "  q_update      mean 81%",
+        "  by_hand       mean 83%",
+        "  sarsa_update  mean 94%",
+    ]
