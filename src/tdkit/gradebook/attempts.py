@@ -1,0 +1,113 @@
+"""A student's attempts as we keep them, and which one counts."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+from msgspec import Struct
+
+from tdkit.gradebook.database import digest
+from tdkit.gradebook.decisions import InForce
+
+NOBODY = ""
+"""The student under whom work with no owner is filed."""
+
+Files = dict[str, str]
+"""Each file's name as handed in, and the name of its original in attempts/."""
+
+
+class KeptAttempt(Struct, omit_defaults=True):
+    origin: str
+    files: Files
+    number: int = 0
+    """Its place among the student's attempts, from 1, in the order that we first saw them."""
+    run: int = 0
+    """The last run that brought it as something new."""
+    source: str = ""
+    platform: str = ""
+    timestamp: datetime | None = None
+    sequence: int | None = None
+    flagged_late: bool = False
+    attention: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    edits: tuple[Files, ...] = ()
+    """Staff's versions of it, oldest first. They keep its place in the order and its time."""
+    withdrawn: bool = False
+    given_to: str = ""
+
+    @property
+    def current_files(self) -> Files:
+        return self.edits[-1] if self.edits else self.files
+
+    @property
+    def identity(self) -> str:
+        """The same for the same attempt in any download."""
+        moment = self.timestamp and self.timestamp.timestamp()
+        return digest([self.files, self.platform, moment, self.sequence])
+
+    def edit(self, files: Files) -> None:
+        if files != self.current_files:
+            self.edits += (files,)
+
+
+class Counting(Struct, frozen=True):
+    """The work that a student is graded on."""
+
+    attempt: KeptAttempt | None = None
+    chosen: str | None = None
+    work: str = ""
+    """A digest of what the engine is given. Empty if nothing was handed in."""
+    attention: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+def counting(attempts: list[KeptAttempt], decisions: InForce) -> Counting:
+    live = [attempt for attempt in attempts if not attempt.withdrawn]
+    if not live:
+        return Counting()
+    pinned = decisions.on("attempt")
+    if pinned and not attempts[pinned.attempt - 1].withdrawn:
+        attempt = attempts[pinned.attempt - 1]
+        newer = [new for new in live if new.number > pinned.attempts_seen and new.files != attempt.files]
+        problems = [f"{_names(newer)} came in after staff chose attempt {attempt.number}."] if newer else []
+        return _count(attempt, decisions, problems, [])
+    latest = _latest(live)
+    if len({frozenset(attempt.current_files.values()) for attempt in latest}) > 1:
+        problem = f"There are several attempts, and their order is unknown: {_names(latest)}."
+        return Counting(work=digest([attempt.identity for attempt in latest]), attention=(problem,))
+    notes = [f"The latest of {len(live)} attempts counts."] if len(live) > len(latest) else []
+    return _count(latest[0], decisions, [], notes)
+
+
+def _count(attempt: KeptAttempt, decisions: InForce, problems: list[str], notes: list[str]) -> Counting:
+    files = attempt.current_files
+    choice = decisions.on("file")
+    chosen = choice.file if choice and choice.attempt == attempt.number and choice.file in files else None
+    if attempt.edits:
+        notes.append("Staff edited or replaced the files. The originals are kept.")
+    else:
+        problems += attempt.attention
+    if not files and not problems:
+        problems.append(f"{attempt.origin} holds no file to grade.")
+    return Counting(attempt, chosen, digest([files, chosen]), tuple(problems), (*attempt.notes, *notes))
+
+
+def _latest(attempts: list[KeptAttempt]) -> list[KeptAttempt]:
+    """The platform's order decides where it gives one. Otherwise the work that reached us last is latest."""
+    if len(attempts) == 1:
+        return attempts
+    timed = [attempt for attempt in attempts if attempt.timestamp]
+    numbered = [attempt for attempt in attempts if not attempt.timestamp and attempt.sequence is not None]
+    unordered = [attempt for attempt in attempts if not attempt.timestamp and attempt.sequence is None]
+    finalists = _highest(timed, lambda attempt: (attempt.timestamp, attempt.sequence or 0))
+    finalists += _highest(numbered, lambda attempt: attempt.sequence)
+    return _highest(finalists + unordered, lambda attempt: attempt.run)
+
+
+def _highest(attempts: list[KeptAttempt], key: Callable[[KeptAttempt], Any]) -> list[KeptAttempt]:
+    best = max(map(key, attempts), default=None)
+    return [attempt for attempt in attempts if key(attempt) == best]
+
+
+def _names(attempts: list[KeptAttempt]) -> str:
+    return ", ".join(f"{attempt.origin} (attempt {attempt.number})" for attempt in attempts)

@@ -1,0 +1,83 @@
+"""autograded/: the small notebook that formgrader shows. It is disposable, and made again when needed.
+
+Formgrader would run a student's <script>, so it never gets their notebook: only our prompts, and their
+answers as escaped text.
+"""
+
+import html
+from pathlib import Path
+from typing import Any
+
+from tdkit.course import Assignment
+from tdkit.files import write_if_changed
+from tdkit.gradebook.database import encode
+from tdkit.gradebook.dossier import Dossier
+from tdkit.gradebook.ledger import Ledger
+from tdkit.records import Mark
+from tdkit.results import QuestionInfo
+
+Cell = dict[str, Any]
+
+
+def page_path(assignment: Assignment, student: str) -> Path:
+    return assignment.course.data.joinpath("autograded", student, assignment.name, f"{assignment.name}.ipynb")
+
+
+def write_page(ledger: Ledger, dossier: Dossier) -> None:
+    """Written answers come first, so that formgrader opens on them. The dossier holds the full result."""
+    questions, standing = ledger.questions, ledger.standing(dossier)
+    cells = (
+        [_cell("**Needs attention**\n\n" + _as_text("\n".join(standing.attention)))]
+        if standing.attention
+        else []
+    )
+    for question in questions:
+        if question.kind == "written":
+            cells += _written(question, standing.marks[question.id], dossier)
+    cells.append(_cell("## Marked automatically"))
+    cells += [
+        _automatic(question, standing.marks[question.id])
+        for question in questions
+        if question.kind != "written"
+    ]
+    # Stock generate_feedback would hand students the rubric. It stops at a cell that is not in the gradebook.
+    cells.append(
+        _cell("", QuestionInfo("use-tdkit-feedback-instead", "code", "", 0, "")) | {"cell_type": "raw"}
+    )
+    notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
+    write_if_changed(page_path(ledger.assignment, standing.student.id), encode(notebook).encode())
+
+
+def _written(question: QuestionInfo, mark: Mark, dossier: Dossier) -> list[Cell]:
+    parts = ["**Rubric**", "\n".join(f"- {line}" for line in question.rubric)] if question.rubric else []
+    parts += filter(None, [question.guide, mark.decision and _as_text(mark.decision)])
+    if mark.to_mark and (earlier := dossier.earlier_mark(question.id)):
+        parts.append(f"**Mark again:** the answer has changed since it was given {earlier.score:g}.")
+        parts.append(_as_text(earlier.comment) if earlier.comment else "")
+    answer = _as_text(mark.result.answer or "(no answer)", font="inherit")
+    return [_cell(question.prompt), _cell(answer, question), _cell("\n\n".join(parts))]
+
+
+def _automatic(question: QuestionInfo, mark: Mark) -> Cell:
+    result = mark.result
+    answer = "\n\n".join(excerpt.text for excerpt in result.code) or result.answer or "(no answer)"
+    text = "\n\n".join(filter(None, [answer, result.feedback(), mark.decision]))
+    return _cell(f"`{question.id}`\n\n{_as_text(text)}", question)
+
+
+def _as_text(text: str, font: str = "13px monospace") -> str:
+    """One line of HTML in which neither Markdown nor MathJax finds anything to act on."""
+    escaped = html.escape(text)
+    for character in "\n\r$\\":
+        escaped = escaped.replace(character, f"&#{ord(character)};")
+    return (
+        f'<pre style="font: {font}; margin: 0; white-space: pre-wrap; word-break: break-word">{escaped}</pre>'
+    )
+
+
+def _cell(source: str, question: QuestionInfo | None = None) -> Cell:
+    metadata = {}
+    if question:
+        flags = {"schema_version": 3, "grade": True, "solution": True, "locked": False}
+        metadata["nbgrader"] = flags | {"grade_id": question.id, "points": question.max_score}
+    return {"cell_type": "markdown", "metadata": metadata, "source": source}

@@ -1,0 +1,94 @@
+"""The gradebook as the other steps see it."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+
+from tdkit.course import Assignment, Course
+from tdkit.errors import UserError
+from tdkit.gradebook.database import connect, storable, transaction
+from tdkit.gradebook.ledger import Ledger
+from tdkit.gradebook.students import load_students, save_students
+from tdkit.gradebook.submitted import prepare_feedback
+from tdkit.gradebook.term import prepare_term
+from tdkit.records import ClassStanding, Student
+from tdkit.results import QuestionInfo
+
+
+class Gradebook:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def transaction(self) -> AbstractContextManager[None]:
+        return transaction(self._db)
+
+    def ledger(self, assignment: Assignment) -> Ledger:
+        return Ledger(self._db, assignment)
+
+    def recorded_ledger(self, assignment: Assignment) -> Ledger:
+        ledger = self.ledger(assignment)
+        if not ledger.is_recorded:
+            raise UserError(f"{assignment.name} has been neither released nor graded yet.")
+        return ledger
+
+    def students(self) -> list[Student]:
+        return list(load_students(self._db).values())
+
+    def save_students(self, students: Iterable[Student]) -> None:
+        """Adds these students, or replaces those with the same ids. Nobody is ever removed."""
+        with self.transaction():
+            save_students(self._db, students)
+
+    def find_student(self, key: str) -> Student:
+        """The one student with this id, or else this platform id, email or name."""
+        if exact := load_students(self._db, storable(key)):
+            return exact.popitem()[1]
+        found = [
+            student
+            for student in self.students()
+            if key.casefold()
+            in map(str.casefold, (student.id, student.email, student.name, *student.aliases.values()))
+        ]
+        if not key or not found:
+            raise UserError(f"No student has the id, email or name {key!r}.")
+        if len(found) > 1:
+            raise UserError(
+                f"{key!r} could be any of {', '.join(student.id for student in found)}. Give the id."
+            )
+        return found[0]
+
+    def record_release(self, assignment: Assignment, questions: list[QuestionInfo]) -> None:
+        """Records the seed and the questions. Refuses a new seed once work is in."""
+        with self.transaction():
+            self.ledger(assignment).record_questions(questions)
+
+    def class_standing(self, assignment: Assignment, *, detail: bool = True) -> ClassStanding:
+        """Without `detail`, each question's result holds only its score, which is much quicker."""
+        with transaction(self._db, write=False):
+            ledger = self.ledger(assignment)
+            dossiers = ledger.dossiers(detail=detail)
+        return ledger.class_standing(dossiers)
+
+    def prepare_feedback(self, assignment: Assignment) -> None:
+        prepare_feedback(assignment, load_students(self._db))
+
+    def put_document(self, key: str, data: bytes) -> None:
+        self._db.execute("INSERT OR REPLACE INTO tdkit_document VALUES (?, ?)", [key, data])
+
+    def document(self, key: str) -> bytes | None:
+        row = self._db.execute("SELECT data FROM tdkit_document WHERE key = ?", [key]).fetchone()
+        return bytes(row[0]) if row else None
+
+
+@contextmanager
+def open_gradebook(course: Course) -> Iterator[Gradebook]:
+    """The course's gradebook, made with its folder if there is none."""
+    path = prepare_term(course)
+    try:
+        with closing(connect(path)) as db:
+            yield Gradebook(db)
+    except sqlite3.DatabaseError as error:
+        # Its other subclasses are faults of ours, not of the disk or the file.
+        if type(error) not in (sqlite3.DatabaseError, sqlite3.OperationalError):
+            raise
+        raise UserError(f"{path}: {error}. What was saved before is kept.") from error

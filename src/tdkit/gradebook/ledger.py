@@ -1,0 +1,244 @@
+"""One assignment's part of the gradebook. Every change goes through `publish`, the one writer of marks."""
+
+import sqlite3
+from collections import defaultdict
+from contextlib import AbstractContextManager
+from functools import cached_property
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from tdkit.course import Assignment
+from tdkit.course.fingerprint import fingerprint
+from tdkit.errors import UserError
+from tdkit.gradebook import totals
+from tdkit.gradebook.attempts import NOBODY, KeptAttempt
+from tdkit.gradebook.database import encode, transaction
+from tdkit.gradebook.decisions import Decision
+from tdkit.gradebook.dossier import UNREAD, Dossier, Graded, HandMark, HandMarks
+from tdkit.gradebook.nbgrader_config import write_config
+from tdkit.gradebook.nbgrader_rows import NbgraderRows
+from tdkit.gradebook.students import load_students
+from tdkit.records import ClassStanding, Standing, Stray
+from tdkit.results import QuestionInfo, Result
+
+
+class _HandRecord(msgspec.Struct, omit_defaults=True):
+    """The part of a student's hand marks that nbgrader's rows cannot hold."""
+
+    set_aside: HandMarks = {}
+    """Marks that do not count now. One comes back if its answer or question does, or an override goes."""
+    signed: dict[str, HandMark] = {}
+    """Each question's mark as a named marker gave it. The name holds until the score is changed."""
+
+
+_ATTEMPT = msgspec.json.Decoder(KeptAttempt)
+_DECISION = msgspec.json.Decoder(Decision)
+_GRADED = msgspec.json.Decoder(Graded)
+_RESULT = msgspec.json.Decoder(Result)
+_HAND = msgspec.json.Decoder(_HandRecord)
+
+
+class Ledger:
+    def __init__(self, db: sqlite3.Connection, assignment: Assignment) -> None:
+        self.db = db
+        self.assignment = assignment
+        self.nbgrader = NbgraderRows(db, assignment)
+        row = db.execute("SELECT * FROM tdkit_assignment WHERE name = ?", [assignment.name]).fetchone()
+        self._seed: str | None = row[1] if row else None
+        self._described_at: str | None = row[2] if row else None
+        self.questions = msgspec.json.decode(row[3], type=list[QuestionInfo]) if row else []
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.assignment)
+
+    @property
+    def is_recorded(self) -> bool:
+        """It has been released or graded."""
+        return self._seed is not None
+
+    @property
+    def is_up_to_date(self) -> bool:
+        """The stored questions are those that the course asks now."""
+        return self._described_at == self.fingerprint
+
+    def transaction(self) -> AbstractContextManager[None]:
+        return transaction(self.db)
+
+    def check_seed(self) -> None:
+        if self._seed in (None, str(self.assignment.course.settings.seed)):
+            return
+        other = "run `tdkit release` again and hand out the new notebook"
+        if self._has_work():
+            other = f"to start a new term, move {self.assignment.course.data} away or change `data`"
+        raise UserError(
+            f"The seed has changed since {self.assignment.name} was released or graded, so students' numbers"
+            f" would not match. Put back `seed = {self._seed}` in course.toml, or {other}."
+        )
+
+    def record_questions(self, questions: list[QuestionInfo]) -> None:
+        """Stores the questions and the seed. Only an assignment with no work in may take a new seed."""
+        name, course = self.assignment.name, self.assignment.course
+        with self.transaction():
+            if self._has_work():
+                self.check_seed()
+            if not self.is_recorded and self.nbgrader.has_notebooks():
+                raise UserError(
+                    f"nbgrader already has its own {name} in {course.data}. Rename one of the two."
+                )
+            # Read first: a question that is switched off takes nbgrader's hand marks with it.
+            dossiers = self.dossiers() if questions != self.questions else []
+            self.questions, self._seed, self._described_at = (
+                questions,
+                str(course.settings.seed),
+                self.fingerprint,
+            )
+            self.db.execute(
+                "INSERT INTO tdkit_assignment VALUES (?1, ?2, ?3, ?4) ON CONFLICT (name)"
+                " DO UPDATE SET seed = ?2, fingerprint = ?3, questions = ?4",
+                [name, self._seed, self.fingerprint, encode(questions)],
+            )
+            self.nbgrader.save_assignment(questions)
+            for dossier in dossiers:
+                self.publish(dossier)
+            write_config(course, [name for (name,) in self.db.execute("SELECT name FROM tdkit_assignment")])
+
+    def attempts(self, only: str | None = None) -> dict[str, list[KeptAttempt]]:
+        found = defaultdict(list)
+        for student, record in self._select("record", "tdkit_attempt", only, "ORDER BY student, number"):
+            found[student].append(_ATTEMPT.decode(record))
+        return found
+
+    def save_attempt(self, student: str, attempt: KeptAttempt) -> None:
+        values = [self.assignment.name, student, attempt.number, encode(attempt)]
+        self.db.execute("INSERT OR REPLACE INTO tdkit_attempt VALUES (?, ?, ?, ?)", values)
+
+    def strays(self) -> dict[str, KeptAttempt]:
+        """Work with no owner, by its name in the download, numbered if two share one."""
+        found: dict[str, KeptAttempt] = {}
+        for attempt in self.attempts(NOBODY)[NOBODY]:
+            if not attempt.withdrawn:
+                found[f"{attempt.origin}#{attempt.number}" if attempt.origin in found else attempt.origin] = (
+                    attempt
+                )
+        return found
+
+    def dossiers(self, only: str | None = None, *, detail: bool = False) -> list[Dossier]:
+        """Everyone in the course, or one student. Without `detail`, results hold scores alone."""
+        with transaction(self.db, write=False):
+            attempts, graded = self.attempts(only), self._graded(only, detail)
+            hand_marks = self._hand_marks(only, graded)
+            logs = defaultdict(list)
+            for student, record in self._select("record", "tdkit_decision", only, "ORDER BY id"):
+                logs[student].append(_DECISION.decode(record))
+            return [
+                Dossier(student, attempts[id], logs[id], graded.get(id), hand_marks[id])
+                for id, student in load_students(self.db, only).items()
+            ]
+
+    def standing(self, dossier: Dossier) -> Standing:
+        found = totals.standing(dossier, self.assignment, self.questions)
+        if self.is_stale(dossier):
+            found.complete = found.excused
+        return found
+
+    def is_stale(self, dossier: Dossier) -> bool:
+        return bool(dossier.current and dossier.current.fingerprint != self.fingerprint)
+
+    def class_standing(self, dossiers: list[Dossier]) -> ClassStanding:
+        """Those on the roster, and anyone else with work or a decision."""
+        listed = [d for d in dossiers if d.student.on_roster or d.counting.work or d.decisions.exist]
+        return ClassStanding(
+            self.assignment.name,
+            self.assignment.title,
+            self.assignment.course.settings.title,
+            self.questions,
+            [self.standing(dossier) for dossier in listed],
+            [
+                Stray(name, " ".join(stray.attention) or "It matches no student.")
+                for name, stray in self.strays().items()
+            ],
+            stale=any(map(self.is_stale, listed)),
+        )
+
+    def save_result(self, dossier: Dossier, result: Result) -> Standing:
+        graded = dossier.graded = Graded.of(dossier.counting.work, self.fingerprint, result)
+        values = [self.assignment.name, dossier.student.id, encode(graded.scores_only()), encode(result)]
+        self.db.execute("INSERT OR REPLACE INTO tdkit_result VALUES (?, ?, ?, ?)", values)
+        return self.publish(dossier)
+
+    def save_decision(self, student: str, decision: Decision) -> Standing:
+        values = [self.assignment.name, student, encode(decision)]
+        self.db.execute("INSERT INTO tdkit_decision VALUES (NULL, ?, ?, ?)", values)
+        return self.publish(self.dossiers(student)[0])
+
+    def publish(self, dossier: Dossier) -> Standing:
+        """Brings nbgrader's rows into line with a dossier that was read in this transaction."""
+        found = self.standing(dossier)
+        student = dossier.student.id
+        has_rows = bool(dossier.counting.work) or found.score is not None
+        live, record = _split_hand_marks(dossier, found if has_rows else None)
+        if has_rows:
+            self.nbgrader.save_submission(found, totals.due_date(dossier, self.assignment), live)
+        else:
+            self.nbgrader.remove_submission(student)
+        self.db.execute(
+            "INSERT INTO tdkit_hand_mark VALUES (?1, ?2, ?3)"
+            " ON CONFLICT (assignment, student) DO UPDATE SET record = ?3",
+            [self.assignment.name, student, encode(record)],
+        )
+        return found
+
+    def _has_work(self) -> bool:
+        return self._select("1", "tdkit_attempt", None, "LIMIT 1").fetchone() is not None
+
+    def _select(self, columns: str, table: str, only: str | None, order: str = "") -> sqlite3.Cursor:
+        student = "" if only is None else "AND student = :student"
+        query = f"SELECT student, {columns} FROM {table} WHERE assignment = :name {student} {order}"
+        return self.db.execute(query, {"name": self.assignment.name, "student": only})
+
+    def _graded(self, only: str | None, detail: bool) -> dict[str, Graded]:
+        found = {}
+        for student, record, full in self._select(
+            f"record, {'detail' if detail else 'NULL'}", "tdkit_result", only
+        ):
+            found[student] = _GRADED.decode(record)
+            if full:
+                found[student].result = _RESULT.decode(full)
+        return found
+
+    def _hand_marks(self, only: str | None, graded: dict[str, Graded]) -> dict[str, HandMarks]:
+        """Marks that were set aside, and over them those in nbgrader's rows, which are of the last result."""
+        rows = self._select("record", "tdkit_hand_mark", only, "AND record <> '{}'")
+        records = {student: _HAND.decode(record) for student, record in rows}
+        found = defaultdict(dict, {student: record.set_aside for student, record in records.items()})
+        for student, question, live in self.nbgrader.hand_marks(only):
+            answer = graded[student].answers.get(question, UNREAD) if student in graded else UNREAD
+            versions = found[student].setdefault(question, {})
+            signed = records[student].signed.get(question) if student in records else None
+            changes: dict[str, Any] = msgspec.to_builtins(live)
+            if not live.comment:
+                changes["marker"] = signed.marker if signed and signed.score == live.score else ""
+            versions[answer] = replace(versions.pop(answer, HandMark()), **changes)
+        return found
+
+
+def _split_hand_marks(dossier: Dossier, standing: Standing | None) -> tuple[dict[str, HandMark], _HandRecord]:
+    """Those that belong in nbgrader's rows, where they count, and what we must remember besides."""
+    live, record = {}, _HandRecord()
+    for question, versions in dossier.hand_marks.items():
+        aside = dict(versions)
+        if standing and question in standing.marks and (mark := aside.pop(dossier.answer(question), None)):
+            live[question] = mark
+            if question in dossier.decisions.scores:
+                live[question], aside[dossier.answer(question)] = (
+                    HandMark(comment=mark.comment),
+                    replace(mark, comment=""),
+                )
+            elif mark.marker:
+                record.signed[question] = HandMark(mark.score, marker=mark.marker)
+        if aside:
+            record.set_aside[question] = aside
+    return live, record

@@ -1,0 +1,183 @@
+"""One assignment in nbgrader's own tables, so that formgrader and the stock commands agree with us."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any
+
+from tdkit.course import Assignment
+from tdkit.gradebook.database import storable
+from tdkit.gradebook.dossier import HandMark
+from tdkit.gradebook.nbgrader_config import DEFAULT_COURSE_ID
+from tdkit.records import Standing
+from tdkit.results import QuestionInfo
+
+# Stock autograde starts the kernel named here. There is none, so even without our config it runs nothing.
+_KERNEL = json.dumps({"name": "use-tdkit-grade-instead", "display_name": "tdkit", "language": "python"})
+
+_UNMARKED = HandMark()
+
+_SUBMISSIONS = """
+FROM submitted_assignment AS submission
+CROSS JOIN submitted_notebook AS notebook ON notebook.assignment_id = submission.id
+"""
+_HAND_MARKS = f"""
+SELECT student_id, cell_id, manual_score, extra_credit, '' {_SUBMISSIONS}
+CROSS JOIN grade ON grade.notebook_id = notebook.id
+WHERE submission.assignment_id = :assignment {{0}} AND coalesce(manual_score, extra_credit) IS NOT NULL
+UNION ALL
+SELECT student_id, cell_id, NULL, NULL, manual_comment {_SUBMISSIONS}
+CROSS JOIN comment ON comment.notebook_id = notebook.id
+WHERE submission.assignment_id = :assignment {{0}} AND manual_comment <> ''
+"""
+_SUBMITTED_NOTEBOOK = f"""
+SELECT submission.id, notebook.id {_SUBMISSIONS} WHERE submission.assignment_id = ? AND student_id = ?
+"""
+_SAVE_SUBMISSION = """
+INSERT INTO submitted_assignment VALUES (?, ?, ?, ?, ?)
+ON CONFLICT (assignment_id, student_id)
+DO UPDATE SET timestamp = excluded.timestamp, extension = excluded.extension RETURNING id
+"""
+_SAVE_NOTEBOOK = """
+INSERT INTO submitted_notebook VALUES (?, ?, ?, 0, ?)
+ON CONFLICT (notebook_id, assignment_id)
+DO UPDATE SET late_submission_penalty = excluded.late_submission_penalty RETURNING id
+"""
+
+
+class NbgraderRows:
+    def __init__(self, db: sqlite3.Connection, assignment: Assignment) -> None:
+        self._db = db
+        self._assignment = assignment
+
+    def has_notebooks(self) -> bool:
+        query = "SELECT 1 FROM notebook WHERE assignment_id = (SELECT id FROM assignment WHERE name = ?)"
+        return bool(self._db.execute(query, [self._assignment.name]).fetchone())
+
+    def save_assignment(self, questions: list[QuestionInfo]) -> None:
+        """One notebook, with a graded answer cell for each question and no other."""
+        db, name = self._db, self._assignment.name
+        db.execute(
+            "INSERT INTO assignment VALUES (?, ?, ?, ?)"
+            " ON CONFLICT (name) DO UPDATE SET duedate = excluded.duedate",
+            [_new_id(), name, _moment(self._assignment.due), self._course_id()],
+        )
+        db.execute(
+            "INSERT OR IGNORE INTO notebook SELECT ?, name, id, ? FROM assignment WHERE name = ?",
+            [_new_id(), _KERNEL, name],
+        )
+        self._forget_ids()
+        for question in self._cells.keys() - {question.id for question in questions}:
+            self._remove_cells(question)
+        for info in questions:
+            grade_cell, solution_cell = self._cells.get(info.id) or self._add_cells(info.id)
+            cell_type = "markdown" if info.kind == "written" else "code"
+            db.execute(
+                "INSERT INTO grade_cells VALUES (?, ?, ?) ON CONFLICT (id)"
+                " DO UPDATE SET max_score = excluded.max_score, cell_type = excluded.cell_type",
+                [grade_cell, info.max_score, cell_type],
+            )
+            db.execute("INSERT OR IGNORE INTO solution_cells VALUES (?)", [solution_cell])
+        self._forget_ids()
+
+    def hand_marks(self, only: str | None) -> Iterator[tuple[str, str, HandMark]]:
+        """Each student, question and mark that was given by hand. A comment comes apart from its score."""
+        questions = {cell: question for question, cells in self._cells.items() for cell in cells}
+        query = _HAND_MARKS.format("" if only is None else "AND student_id = :student")
+        for student, cell, *mark in self._db.execute(query, {"assignment": self._ids[0], "student": only}):
+            yield student, questions[cell], HandMark(*mark)
+
+    def save_submission(
+        self, standing: Standing, due: datetime | None, hand_marks: dict[str, HandMark]
+    ) -> None:
+        """Writes only the rows that differ, and keeps their ids, which an open formgrader holds."""
+        db, (assignment, notebook), usual = self._db, self._ids, self._assignment.due
+        extension = None
+        if due and usual and due != usual:
+            extension = _moment(datetime.fromtimestamp(due.timestamp() - usual.timestamp(), UTC))
+        values = [_new_id(), assignment, standing.student.id, _moment(standing.timestamp), extension]
+        [(submission,)] = db.execute(_SAVE_SUBMISSION, values)
+        [(row,)] = db.execute(_SAVE_NOTEBOOK, [_new_id(), submission, notebook, standing.late_penalty])
+        grades, comments = set(), set()
+        for question, mark in standing.marks.items():
+            grade_cell, solution_cell = self._cells[question]
+            hand = hand_marks.get(question, _UNMARKED)
+            by_engine = not mark.decision and (mark.result.score is not None or hand.score is not None)
+            auto = mark.result.score if by_engine else mark.score
+            grades.add(
+                (grade_cell, auto, hand.score, hand.extra_credit, mark.score is None and not mark.excused)
+            )
+            comments.add((solution_cell, storable(hand.comment) if hand.comment else None))
+        self._save_changed("grade", "auto_score, manual_score, extra_credit, needs_manual_grade", row, grades)
+        self._save_changed("comment", "manual_comment", row, comments)
+
+    def remove_submission(self, student: str) -> None:
+        for submission, row in self._db.execute(_SUBMITTED_NOTEBOOK, [self._ids[0], student]).fetchall():
+            self._db.execute("DELETE FROM grade WHERE notebook_id = ?", [row])
+            self._db.execute("DELETE FROM comment WHERE notebook_id = ?", [row])
+            self._db.execute("DELETE FROM submitted_notebook WHERE id = ?", [row])
+            self._db.execute("DELETE FROM submitted_assignment WHERE id = ?", [submission])
+
+    def submission_id(self, student: str) -> str:
+        """The id in the address of this student's page in formgrader."""
+        return str(self._db.execute(_SUBMITTED_NOTEBOOK, [self._ids[0], student]).fetchone()[1])
+
+    def _save_changed(self, table: str, columns: str, row: str, wanted: set[tuple[Any, ...]]) -> None:
+        stored = self._db.execute(f"SELECT cell_id, {columns} FROM {table} WHERE notebook_id = ?", [row])
+        if changed := wanted.difference(stored):
+            values = ", ".join("?" for _ in columns.split(","))
+            self._db.executemany(
+                f"INSERT OR REPLACE INTO {table} (id, notebook_id, cell_id, {columns})"
+                f" VALUES (?, ?, ?, {values})",
+                [(row[:20] + cell[:12], row, cell, *rest) for cell, *rest in changed],
+            )
+
+    @cached_property
+    def _ids(self) -> tuple[str, str]:
+        """The assignment's id and its notebook's."""
+        query = """SELECT assignment.id, notebook.id FROM assignment
+            JOIN notebook ON assignment_id = assignment.id AND notebook.name = assignment.name
+            WHERE assignment.name = ?"""
+        return self._db.execute(query, [self._assignment.name]).fetchone() or ("", "")
+
+    @cached_property
+    def _cells(self) -> dict[str, tuple[str, str]]:
+        """The ids of each question's grade cell and solution cell."""
+        query = """SELECT name, grade.id, solution.id FROM base_cell AS grade
+            JOIN base_cell AS solution USING (name, notebook_id)
+            WHERE notebook_id = ? AND grade.type = 'GradeCell' AND solution.type = 'SolutionCell'"""
+        return {name: (grade, solution) for name, grade, solution in self._db.execute(query, [self._ids[1]])}
+
+    def _forget_ids(self) -> None:
+        for name in ("_ids", "_cells"):
+            vars(self).pop(name, None)
+
+    def _course_id(self) -> str:
+        first = self._db.execute("SELECT id FROM course ORDER BY id = 'default_course'").fetchone()
+        course_id = self._assignment.course.settings.course_id or (first[0] if first else DEFAULT_COURSE_ID)
+        self._db.execute("INSERT OR IGNORE INTO course VALUES (?)", [course_id])
+        return course_id
+
+    def _add_cells(self, question: str) -> tuple[str, str]:
+        ids = _new_id(), _new_id()
+        for id, kind in zip(ids, ("GradeCell", "SolutionCell"), strict=True):
+            self._db.execute("INSERT INTO base_cell VALUES (?, ?, ?, ?)", [id, question, self._ids[1], kind])
+        return ids
+
+    def _remove_cells(self, question: str) -> None:
+        for table in ("grade", "comment"):
+            self._db.execute(f"DELETE FROM {table} WHERE cell_id IN (?, ?)", self._cells[question])
+        for table in ("grade_cells", "solution_cells", "base_cell"):
+            self._db.execute(f"DELETE FROM {table} WHERE id IN (?, ?)", self._cells[question])
+
+
+def _new_id() -> str:
+    return os.urandom(16).hex()
+
+
+def _moment(moment: datetime | None) -> str | None:
+    """As SQLAlchemy stores a time, in UTC. It stores an interval as that long after 1970 began."""
+    return moment.astimezone(UTC).replace(tzinfo=None).isoformat(" ", "microseconds") if moment else None

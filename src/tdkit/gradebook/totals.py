@@ -1,0 +1,142 @@
+"""The one place where results, hand marks, decisions and lateness become a student's marks and total."""
+
+import math
+from datetime import datetime, timedelta
+
+from msgspec.structs import replace
+
+from tdkit.course import Assignment
+from tdkit.gradebook.decisions import Decision
+from tdkit.gradebook.dossier import UNREAD, Dossier
+from tdkit.records import Mark, Standing, Status
+from tdkit.results import QuestionInfo, QuestionResult
+
+
+def standing(dossier: Dossier, assignment: Assignment, questions: list[QuestionInfo]) -> Standing:
+    counting, current, decisions = dossier.counting, dossier.current, dossier.decisions
+    zero = decisions.about("zero", counting.work)
+    found = {result.id: result for result in current.result.questions} if current else {}
+    marks = {question.id: _mark(dossier, question, found.get(question.id), zero) for question in questions}
+    known = [mark.score for mark in marks.values() if mark.score is not None]
+    possible = _rounded(math.fsum(q.max_score for q in questions if not marks[q.id].excused))
+    settled = all(mark.score is not None or mark.excused for mark in marks.values())
+    excused = bool(decisions.on("excuse")) or (settled and not known)
+    attention = [] if excused else _attention(dossier, marks)
+    penalty, late_note = (0.0, "") if excused else _lateness(dossier, assignment, possible)
+    status: Status = "attention" if attention else "graded" if counting.work else "missing"
+    attempt = counting.attempt
+    return Standing(
+        dossier.student,
+        status,
+        marks,
+        score=_rounded(max(0.0, math.fsum(known) - penalty)) if known and not excused else None,
+        max_score=possible,
+        complete=excused or (settled and not attention),
+        attention=attention,
+        notes=[*counting.notes, *(current.result.notes if current else ())],
+        decisions=[decision.sentence() for decision in _that_apply(dossier)],
+        excused=excused,
+        late_penalty=penalty,
+        late_note=late_note,
+        timestamp=attempt.timestamp if attempt else None,
+        notebook=current.result.notebook if current else "",
+        platform=attempt.platform if attempt else "",
+        origin=attempt.origin if attempt else "",
+    )
+
+
+def due_date(dossier: Dossier, assignment: Assignment) -> datetime | None:
+    extension = dossier.decisions.on("due")
+    return extension.due if extension else assignment.due
+
+
+def _mark(
+    dossier: Dossier, question: QuestionInfo, result: QuestionResult | None, zero: Decision | None
+) -> Mark:
+    result = result or QuestionResult(question.id, None, question.max_score, answered=False)
+    mark = Mark(result, result.score)
+    if question.id in dossier.hand_marks:
+        _apply_hand_mark(mark, dossier)
+    if override := dossier.decisions.scores.get(question.id):
+        mark.score, mark.excused, mark.decision = override.score, override.score is None, override.sentence()
+    elif mark.score is None and zero:
+        mark.score = 0.0
+    elif mark.score is None and question.kind == "written":
+        mark.to_mark = dossier.answer(question.id) != UNREAD
+    return mark
+
+
+def _apply_hand_mark(mark: Mark, dossier: Dossier) -> None:
+    hand = dossier.hand_mark(mark.result.id)
+    if hand:
+        mark.comment, mark.marker = hand.comment, hand.marker
+        base = mark.score if hand.score is None else hand.score
+        mark.score = None if base is None else _rounded(base + (hand.extra_credit or 0))
+    if (not hand or hand.score is None) and dossier.current and dossier.earlier_mark(mark.result.id):
+        note = "This answer has changed since it was marked by hand, so that mark no longer counts."
+        mark.result = replace(mark.result, notes=[*mark.result.notes, note])
+
+
+def _attention(dossier: Dossier, marks: dict[str, Mark]) -> list[str]:
+    counting, current, decisions = dossier.counting, dossier.current, dossier.decisions
+    causes = list(counting.attention)
+    if current:
+        causes += current.result.attention
+    if causes and _is_dealt_with(dossier, marks):
+        causes = [] if not current or decisions.about("accept", counting.work) else list(counting.attention)
+    if not current and counting.attempt and counting.attempt.current_files:
+        causes.append("This work is not graded yet. Run `tdkit grade` again.")
+    for question in dossier.hand_marks.keys() & marks.keys() - decisions.scores.keys():
+        hand, most = dossier.hand_mark(question), marks[question].result.max_score
+        if hand and hand.score is not None and not 0 <= hand.score <= most:
+            causes.append(f"{question} was marked {hand.score:g} by hand, but it is out of {most:g}.")
+    return causes
+
+
+def _is_dealt_with(dossier: Dossier, marks: dict[str, Mark]) -> bool:
+    """Staff accepted the marks, or themselves gave every score that the engine could not."""
+    if dossier.decisions.about("accept", dossier.counting.work):
+        return True
+    left = [mark for mark in marks.values() if mark.result.score is None]
+    unread = [mark for mark in left if dossier.answer(mark.result.id) == UNREAD]
+    return bool(unread) and all(mark.score is not None or mark.excused or mark.to_mark for mark in left)
+
+
+def _that_apply(dossier: Dossier) -> list[Decision]:
+    if not dossier.log:
+        return []
+    decisions, counting = dossier.decisions, dossier.counting
+    found = [decisions.on("due"), decisions.on("excuse"), decisions.on("attempt")]
+    found += [decisions.about("zero", counting.work), decisions.about("accept", counting.work)]
+    for decision in (decisions.on("owner"), decisions.on("replacement"), decisions.on("file")):
+        if decision and counting.attempt and decision.attempt == counting.attempt.number:
+            found.append(decision)
+    return sorted(filter(None, found), key=lambda decision: decision.when)
+
+
+def _lateness(dossier: Dossier, assignment: Assignment, possible: float) -> tuple[float, str]:
+    attempt, due, policy = dossier.counting.attempt, due_date(dossier, assignment), assignment.late
+    if attempt is None:
+        return 0.0, ""
+    if attempt.timestamp is None or due is None:
+        flagged = attempt.flagged_late and not dossier.decisions.on("due")
+        return 0.0, "The platform marked this as late. Nothing is deducted here." if flagged else ""
+    overdue = timedelta(seconds=attempt.timestamp.timestamp() - due.timestamp())
+    days = math.ceil((overdue - timedelta(minutes=policy.grace_minutes)) / timedelta(days=1))
+    if days <= 0:
+        return 0.0, ""
+    percent = min(days * policy.percent_per_day, policy.max_percent)
+    penalty = _rounded(possible * percent / 100)
+    cost = f"{percent:g}% of {possible:g} points is deducted" if penalty else "nothing is deducted here"
+    return penalty, f"Handed in {_duration(overdue)} late: {cost}."
+
+
+def _duration(span: timedelta) -> str:
+    hours, minutes = divmod(math.ceil(span / timedelta(minutes=1)), 60)
+    parts = {"day": hours // 24, "hour": hours % 24, "minute": minutes}
+    return " ".join(f"{count} {unit}{'s' * (count != 1)}" for unit, count in parts.items() if count)
+
+
+def _rounded(points: float) -> float:
+    """Clears the dust of binary fractions, so that every output prints the same number."""
+    return round(points, 6)

@@ -1,0 +1,1 @@
+"""Marking by hand: in formgrader, or in spreadsheets shared among a team."""
