@@ -1,0 +1,225 @@
+"""Hidden cases. The seed picks their numbers; what each one reveals is built in.
+
+Each criterion's cases vary one thing and keep the rest neutral (gamma 1, a constant step, one action), so
+that a mistake costs the criterion that it is about. The `mixed_...` cases then vary everything at once.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from autograder.hw2_convergence.handles import Observer, Schedule
+
+Cases = list[tuple[Any, ...]]
+
+NAMES: tuple[list[Any], ...] = (
+    ["hall", "bay", "ramp", "door", "lift"],
+    [7, 0, -1, 12, 3],
+    [(1, 0), (0, 0), (0, 1), (2, 2), (1, 1)],
+    [2, 1, 3, 0, 4],
+    [0, 9, 5, 2, 30],
+)
+"""States and actions. The falsy 0 takes a different role in each list."""
+
+
+def number(rng: Random) -> float:
+    """Of either sign, never near 0, and with every digit in use."""
+    return rng.choice((-1, 1)) * rng.uniform(1, 9)
+
+
+def fraction(rng: Random) -> float:
+    """Never near 0, 1/2 or 1, where different formulas agree."""
+    return rng.choice((0.15, 0.6)) + rng.uniform(0, 0.25)
+
+
+def constant(rng: Random) -> Schedule:
+    return Schedule(scale=fraction(rng))
+
+
+def shrinking(rng: Random) -> Schedule:
+    return Schedule(scale=rng.uniform(1.1, 1.9), shift=rng.uniform(1.2, 2.8))
+
+
+@dataclass(frozen=True)
+class Flavour:
+    """The kinds of number and of name in one mixed case."""
+
+    value: Callable[[], float]
+    reward: Callable[[], float]
+    gamma: float
+    names: list[Any]
+
+
+def flavours(rng: Random) -> Iterator[Flavour]:
+    def sized(scale: float, offset: float = 0) -> Callable[[], float]:
+        # One sign, since cancelling huge terms would make the order of a right sum matter.
+        return lambda: offset + scale * rng.uniform(1, 9)
+
+    def whole() -> int:
+        return rng.choice((-7, -5, -3, 2, 4, 9))
+
+    def signed() -> float:
+        return number(rng)
+
+    yield Flavour(whole, whole, fraction(rng), NAMES[1])
+    yield Flavour(signed, signed, 0.0, NAMES[2])
+    yield Flavour(sized(-1e19), sized(-1e19), 1, NAMES[3])
+    yield Flavour(sized(1e13), sized(1e13), rng.uniform(0.991, 0.999), NAMES[0])
+    yield Flavour(sized(2e-8), sized(1e-8), fraction(rng), NAMES[4])
+    yield Flavour(sized(1e-4, 1000), sized(-1e-4), 1.0, NAMES[0])
+
+
+def discounting(rng: Random) -> Cases:
+    return [([number(rng) for _ in range(length)], fraction(rng)) for length in (2, 3, 6)]
+
+
+def no_rewards(rng: Random) -> Cases:
+    return [([], fraction(rng)), ([], 1.0), ([], 0.0)]
+
+
+def mixed_returns(rng: Random) -> Cases:
+    r = number(rng)
+    return [
+        *(([flavour.reward() for _ in range(5)], flavour.gamma) for flavour in flavours(rng)),
+        ([r], fraction(rng)),
+        ([0, r, 0.0, r, r, -r, 2, 0], fraction(rng)),
+        ([r, r, r], 1.0),
+        ([r, r, r], 0),
+        ([0, 0], fraction(rng)),
+        ([3, -4, 8], rng.uniform(0.001, 0.009)),
+        ([rng.randint(1, 9) for _ in range(300)], rng.uniform(0.991, 0.999)),
+        ([0] * 60 + [rng.uniform(1, 9) * 1e18], rng.uniform(0.45, 0.5)),
+    ]
+
+
+def constant_steps(rng: Random) -> Cases:
+    return [(Observer(root=rng.uniform(10, 19), slope=fraction(rng)), number(rng), constant(rng), 4)]
+
+
+def shrinking_steps(rng: Random) -> Cases:
+    return [(Observer(root=rng.uniform(10, 19), slope=fraction(rng)), number(rng), shrinking(rng), 4)]
+
+
+def short_runs(rng: Random) -> Cases:
+    return [(Observer(root=rng.uniform(10, 19)), number(rng), constant(rng), steps) for steps in (0, 1, 2)]
+
+
+def mixed_runs(rng: Random) -> Cases:
+    def noisy(root: float, scale: float, slope: float = 1) -> Observer:
+        return Observer(root=root, slope=slope, noise=[scale * number(rng) for _ in range(7)])
+
+    root = number(rng)
+    return [
+        (noisy(-9.5, 1), rng.randint(2, 9), shrinking(rng), 22),
+        (noisy(root, 1), 0, Schedule(scale=1), 2),
+        # It stands still for two steps and then moves on.
+        (Observer(root=root, noise=[0, 0, number(rng)]), root, shrinking(rng), 4),
+        (noisy(root, 1, slope=-2), -20.5, Schedule(scale=rng.uniform(4, 6), shift=1), 3),
+        (noisy(9e13, 1e11), rng.uniform(1, 5) * 1e13, constant(rng), 2),
+        (noisy(-9e13, 1e11), rng.uniform(-5, -1) * 1e13, constant(rng), 2),
+        (noisy(9e-8, 1e-9), rng.uniform(1, 2) * 1e-8, constant(rng), 3),
+        (noisy(20, 1), 0.0, Schedule(scale=rng.uniform(1, 9) * 1e-7, shift=1), 2),
+    ]
+
+
+def _table(rng: Random) -> dict[str, float]:
+    return {s: number(rng) for s in NAMES[0]}
+
+
+def _chain(rng: Random, *states: str) -> list[tuple[Any, ...]]:
+    return [(s, number(rng), s_next, False) for s, s_next in zip(states, states[1:], strict=False)]
+
+
+def discounted_transitions(rng: Random) -> Cases:
+    return [(_table(rng), _chain(rng, "hall", "bay", "ramp"), constant(rng), fraction(rng))]
+
+
+def looping_transitions(rng: Random) -> Cases:
+    return [(_table(rng), _chain(rng, "hall", "bay", "hall", "ramp", "bay"), constant(rng), 1.0)]
+
+
+def terminal_transitions(rng: Random) -> Cases:
+    transitions = [("hall", number(rng), "door", True), ("bay", number(rng), "lift", True)]
+    return [(_table(rng), transitions, constant(rng), 1.0)]
+
+
+def counted_transitions(rng: Random) -> Cases:
+    """Twice over, so that counts kept from one call to the next show here."""
+    pairs = (("hall", "ramp"), ("bay", "ramp"), ("hall", "lift"), ("hall", "ramp"))
+    transitions = [(s, number(rng), s_next, False) for s, s_next in pairs]
+    return [(_table(rng), transitions, shrinking(rng), 1.0) for _ in range(2)]
+
+
+def mixed_transitions(rng: Random) -> Cases:
+    cases: Cases = [(_table(rng), [], shrinking(rng), fraction(rng))]
+    for flavour in flavours(rng):
+        a, b, c, end, _ = flavour.names
+        steps = ((a, b, False), (b, end, True), (b, a, False), (c, c, False))
+        transitions = [(s, flavour.reward(), s_next, terminal) for s, s_next, terminal in steps]
+        cases.append(
+            ({s: flavour.value() for s in flavour.names}, transitions, shrinking(rng), flavour.gamma)
+        )
+    a, b, c, end, _ = NAMES[1]
+    r = number(rng)
+    awkward = [
+        (b, r, c, False),  # reads a 0
+        (c, 0, end, True),  # changes nothing, and still counts
+        (c, r, a, False),
+        (c, r, a, False),
+        (a, 0, b, False),
+        (a, 0.0, end, True),
+        (b, r, a, True),  # the flag ends the episode, not the state
+        (c, -r, a, False),
+        (a, r, a, True),
+    ]
+    return [
+        *cases,
+        ({a: number(rng), b: number(rng), c: 0}, awkward, shrinking(rng), fraction(rng)),
+        (_table(rng), _chain(rng, "hall", "bay"), Schedule(scale=1), fraction(rng)),
+        (_table(rng), _chain(rng, "hall", "bay"), Schedule(scale=rng.uniform(1, 9) * 1e-6), 1.0),
+        (_table(rng), [("hall", rng.randint(1, 9), "bay", False) for _ in range(103)], shrinking(rng), 1.0),
+    ]
+
+
+def _episodes(rng: Random, *visits: str) -> list[list[tuple[str, float]]]:
+    return [[(s, number(rng)) for s in episode.split()] for episode in visits]
+
+
+def plain_episodes(rng: Random) -> Cases:
+    return [(_table(rng), _episodes(rng, "hall bay ramp"), constant(rng), 1.0)]
+
+
+def discounted_episodes(rng: Random) -> Cases:
+    return [(_table(rng), _episodes(rng, "hall bay ramp"), constant(rng), fraction(rng))]
+
+
+def revisiting_episodes(rng: Random) -> Cases:
+    return [(_table(rng), _episodes(rng, "hall bay bay hall ramp bay"), constant(rng), 1.0)]
+
+
+def counted_episodes(rng: Random) -> Cases:
+    """Twice over, so that counts kept from one call to the next show here."""
+    episodes = _episodes(rng, "hall", "bay hall", "bay")
+    return [(_table(rng), episodes, shrinking(rng), 1.0) for _ in range(2)]
+
+
+def mixed_episodes(rng: Random) -> Cases:
+    cases: Cases = [(_table(rng), [], shrinking(rng), fraction(rng))]
+    for flavour in flavours(rng):
+        a, b, c, *_ = flavour.names
+        episodes = [[(s, flavour.reward()) for s in states] for states in ((a, b, a), (c, a))]
+        cases.append(({s: flavour.value() for s in flavour.names}, episodes, shrinking(rng), flavour.gamma))
+    a, b, c, *_ = NAMES[1]
+    r = number(rng)
+    twice = [(b, r), (b, r), (a, 0), (c, r), (b, r)]
+    awkward = [[(a, 0), (c, 0.0)], twice, list(twice), [(c, r), (a, r), (b, 0)]]
+    long = [("hall", 1)] * 120 + [("bay", rng.randint(2, 9)), ("hall", 3)]
+    return [
+        *cases,
+        ({a: number(rng), b: number(rng), c: 0}, awkward, shrinking(rng), fraction(rng)),
+        (_table(rng), _episodes(rng, "hall"), Schedule(scale=1), fraction(rng)),
+        (_table(rng), _episodes(rng, "hall"), Schedule(scale=rng.uniform(1, 9) * 1e-6), 1.0),
+        (_table(rng), [long], shrinking(rng), rng.uniform(0.991, 0.999)),
+        (_table(rng), _episodes(rng, *["hall"] * 33), shrinking(rng), fraction(rng)),
+    ]

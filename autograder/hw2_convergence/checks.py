@@ -1,0 +1,57 @@
+"""Runs an answer and the reference on the same hidden cases, and compares them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from random import Random
+from typing import Any
+
+from autograder.hw2_convergence.cases import Cases
+from autograder.hw2_convergence.handles import fresh
+from tdkit.authoring import Function, Outcome, close, is_number, run_all
+
+
+@dataclass(frozen=True)
+class Trial:
+    given: tuple[Any, ...]
+    got: Outcome
+    right: Outcome
+
+    def same_result(self) -> bool:
+        return close(self.got.result, self.right.result)
+
+    def same_entry(self, key: Any) -> bool:
+        return close(self.got.result[key], self.right.result[key])
+
+    def same_table(self) -> bool:
+        return close(self.got.args[0], self.right.args[0])
+
+    def same_updates(self) -> bool:
+        """Looks only at the entries that should move, since the others have a criterion of their own."""
+        before, after = self.given[0], self.right.args[0]
+        return all(close(self.got.args[0][s], after[s]) for s in after if after[s] != before[s])
+
+    def kept(self, start: int = 0) -> bool:
+        """Whether the arguments from this one on are as they were."""
+        pairs = zip(self.given[start:], self.got.args[start:], strict=True)
+        return all(callable(before) or after == before for before, after in pairs)
+
+    def on_course(self) -> bool:
+        """Whether the last iterate or the one before is among those returned, however the list is cut."""
+        returned = [self.got.result] if is_number(self.got.result) else list(self.got.result)[-2:]
+        return any(close(x, right) for x in returned for right in self.right.result[-2:])
+
+
+@cache
+def _prepared(make: Callable[[Random], Cases], reference: Function, seed: int) -> tuple[Cases, list[Outcome]]:
+    cases = make(Random(seed))
+    return cases, run_all(reference, [fresh(case) for case in cases])
+
+
+def trials(
+    function: Function, reference: Function, make: Callable[[Random], Cases], seed: int
+) -> list[Trial]:
+    cases, expected = _prepared(make, reference, seed)
+    outcomes = run_all(function, [fresh(case) for case in cases])
+    assert not any(outcome.error for outcome in outcomes + expected)
+    return [Trial(*each) for each in zip(cases, outcomes, expected, strict=True)]

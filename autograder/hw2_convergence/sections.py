@@ -1,0 +1,13 @@
+"""The notebook's headings that feedback sends students back to."""
+
+RULES = "Rules for your code"
+RETURN = "The return"
+ROOTS = "Finding a root through noise"
+STEP_SIZES = "Step sizes"
+MODELS = "Models"
+POLICY_OPERATOR = "The Bellman operator of a policy"
+OPTIMALITY_OPERATOR = "The Bellman optimality operator"
+TD_DERIVATION = "TD(0) is Robbins-Monro"
+Q_DERIVATION = "Q-learning is Robbins-Monro"
+TD = "TD(0) prediction"
+MONTE_CARLO = "Monte Carlo prediction"
