@@ -93,13 +93,24 @@ def standing(id="s001", *marks, name="", section="", late_penalty=0.0, **more):
     return Standing(student, marks=by_question, late_penalty=late_penalty, **fields | more)
 
 
+def no_marks():
+    return [Mark(QuestionResult(q.id, None, q.max_score, answered=False), None) for q in QUESTIONS]
+
+
 def unreadable(id, reason="The file is empty.", **more):
-    marks = [Mark(QuestionResult(q.id, None, q.max_score, answered=False), None) for q in QUESTIONS]
-    return standing(id, *marks, status="attention", attention=[reason], **more)
+    return standing(id, *no_marks(), status="attention", attention=[reason], **more)
 
 
 def missing(id, score=None, section="", **more):
-    return Standing(Student(id, section=section), "missing", {}, score, 100, score is not None, **more)
+    return Standing(
+        Student(id, section=section),
+        "missing",
+        {m.result.id: m for m in no_marks()},
+        score,
+        100,
+        score is not None,
+        **more,
+    )
 
 
 def class_of(*students, **more):

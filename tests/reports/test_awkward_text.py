@@ -4,8 +4,9 @@ import re
 
 import pytest
 
+from tdkit.cli.feedback import say_top
 from tdkit.records import Stray
-from tdkit.reports import top_lines, write_reports
+from tdkit.reports import write_reports
 from tdkit.reports.student_page import student_page
 from tdkit.results import CounterExample, ErrorSite
 from tests.reports import made_up
@@ -72,6 +73,7 @@ def test_a_flood_of_text_makes_a_small_report():
     assert len(student_page(report, report.students[0])) < 200_000
 
 
-def test_the_terminal_gets_no_control_codes(tmp_path):
-    lines = list(top_lines(write_reports(class_with("a\x1b[2J\r\n\x9bb\u202e"), tmp_path).summary))
-    assert any("[2J" in line for line in lines) and all(line.isprintable() for line in lines)
+def test_the_terminal_gets_no_control_codes(tmp_path, capsys):
+    say_top(write_reports(class_with("a\x1b[2J\r\n\x9bb\u202e"), tmp_path).summary)
+    printed = capsys.readouterr().out
+    assert "[2J" in printed and printed.replace("\n", "").isprintable()

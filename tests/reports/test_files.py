@@ -25,18 +25,6 @@ def test_a_page_goes_when_its_work_turns_out_to_be_anothers(tmp_path):
     assert not page.exists()
 
 
-def test_nbgraders_exchange_finds_its_files_beside_the_page(tmp_path):
-    submitted = tmp_path / "submitted/a/hw1-updates"
-    submitted.mkdir(parents=True)
-    for name in ("timestamp.txt", "submission_secret.txt"):
-        (submitted / name).write_text(name)
-    page = write_reports(class_of(standing("a")), tmp_path).pages["a"]
-    assert {path.read_text() for path in page.parent.glob("*.txt")} == {
-        "timestamp.txt",
-        "submission_secret.txt",
-    }
-
-
 def test_one_section_gets_its_own_report_and_only_its_pages(tmp_path):
     done = write_reports(small_class(), tmp_path, section="lab a")
     assert set(done.pages) == {"s1", "s3", "s10"}

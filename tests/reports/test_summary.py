@@ -1,6 +1,6 @@
 import pytest
 
-from tdkit.reports import top_lines
+from tdkit.cli.feedback import say_top
 from tdkit.reports.summary import summarise
 from tests.reports import made_up
 from tests.reports.made_up import code_mark, stale_row_mark, standing
@@ -48,8 +48,9 @@ def test_undiagnosed_groups_split_by_question_and_behaviour_and_leave_out_what_c
     ]
 
 
-def test_the_terminal_gets_the_top_of_the_report():
-    assert list(top_lines(summarise(made_up.small_class()))) == [
+def test_the_terminal_gets_the_top_of_the_report(capsys):
+    say_top(summarise(made_up.small_class()))
+    assert capsys.readouterr().out.splitlines() == [
         "hw1-updates: 7 handed in, 1 missing, 5 written answers to mark",
         "Marks so far: lowest 61%, median 76%, highest 100%",
         "",

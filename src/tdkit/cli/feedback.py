@@ -1,12 +1,19 @@
 """`feedback`."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tdkit.cli.app import AssignmentName, app
+from tdkit.cli.printing import count, say, say_table
 from tdkit.errors import UserError
+
+if TYPE_CHECKING:
+    from tdkit.reports.summary import Summary
+
+ROWS_SHOWN = 8
 
 
 @app.command()
@@ -28,19 +35,53 @@ def feedback(
     """Write a report for each student, and one for the class."""
     from tdkit.commands import feedback as command
     from tdkit.course import find_course
-    from tdkit.reports import top_lines
-    from tdkit.reports.text import count
 
     if (to is None) != (output is None):
         raise UserError("--to and -o go together, as in `--to canvas -o feedback.zip`.")
+    if to is not None and section is not None:
+        raise UserError("--to packs the whole class, since a group can span sections. Leave out --section.")
     assignment = find_course().assignment(name)
     done = command.feedback(assignment, section=section, by_section=by_section)
-    lines = [*top_lines(done.summary), ""]
-    lines.append(
-        f"Wrote {count(len(done.pages), 'student report')} under {assignment.course.data / 'feedback'}"
-    )
-    lines.append(f"Class report: {done.class_report}")
-    lines += [f"Section report: {path}" for path in done.section_reports]
+    say_top(done.summary)
+    say(f"\nWrote {count(len(done.pages), 'student report')} under {assignment.course.data / 'feedback'}")
+    say(f"Class report: {done.class_report}")
+    for path in done.section_reports:
+        say(f"Section report: {path}")
     if to is not None and output is not None:
-        lines.append(command.zip_for_platform(done, to, output))
-    typer.echo("\n".join(lines))
+        say(command.zip_for_platform(done, to, output))
+
+
+def say_top(summary: "Summary") -> None:
+    """The top of the class report."""
+    report, spread = summary.report, summary.spread
+    say(
+        f"{report.assignment}: {len(summary.handed_in)} handed in, {len(summary.missing)} missing, "
+        f"{count(summary.to_mark, 'written answer')} to mark"
+    )
+    if spread:
+        so_far = " so far" if spread.incomplete else ""
+        say(
+            f"Marks{so_far}: lowest {spread.lowest:.0%}, median {spread.median:.0%}, highest {spread.highest:.0%}"
+        )
+
+    needing = [(stray.origin, stray.reason) for stray in report.strays]
+    needing += [(standing.student.id, " ".join(standing.attention)) for standing in summary.attention]
+    _say_first("Needs attention", needing)
+
+    mistakes = [
+        (group.label, count(group.students, "student"), mistake.section and f"reteach '{mistake.section}'")
+        for group in summary.mistakes
+        if (mistake := group.mistake)
+    ]
+    _say_first("Commonest mistakes", mistakes)
+
+    means = sorted((row.mean, row.question.id) for row in summary.difficulties if row.mean is not None)
+    _say_first("Hardest questions", [(name, f"mean {mean:.0%}") for mean, name in means[:3] if mean < 1])
+
+
+def _say_first(heading: str, rows: Sequence[Sequence[str]]) -> None:
+    if rows:
+        say(f"\n{heading}")
+        say_table(rows[:ROWS_SHOWN])
+    if len(rows) > ROWS_SHOWN:
+        say(f"  and {len(rows) - ROWS_SHOWN} more in the class report")

@@ -11,7 +11,9 @@ def feedback(assignment: Assignment, *, section: str | None = None, by_section: 
     """Writes the reports of the class, or of one section. `by_section` adds a class report for each."""
     with open_gradebook(assignment.course) as gradebook:
         report = gradebook.class_standing(assignment)
-    return write_reports(report, assignment.course.data, section=section, by_section=by_section)
+        done = write_reports(report, assignment.course.data, section=section, by_section=by_section)
+        gradebook.prepare_feedback(assignment)
+    return done
 
 
 def zip_for_platform(done: Feedback, platform: str, target: Path) -> str:

@@ -58,7 +58,7 @@ def student_page(report: ClassStanding, standing: Standing) -> bytes:
         entries=entries,
         lessons=lessons,
         blank=[entry for entry in entries if entry.lost and not entry.mark.result.answered],
-        waiting=sum(entry.max_score for entry in entries if entry.is_waiting),
+        waiting=0 if standing.complete else sum(entry.max_score for entry in entries if entry.is_waiting),
     )
 
 

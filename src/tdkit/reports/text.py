@@ -2,8 +2,9 @@
 
 import re
 from functools import lru_cache
+from html import escape
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 MAX_TEXT = 1_000
 

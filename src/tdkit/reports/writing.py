@@ -15,9 +15,6 @@ from tdkit.reports.class_page import class_page
 from tdkit.reports.student_page import student_page
 from tdkit.reports.summary import Summary, summarise
 
-# `nbgrader release_feedback` looks for these beside the page.
-_EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
-
 
 @dataclass(frozen=True)
 class Feedback:
@@ -65,15 +62,11 @@ def _has_page(standing: Standing) -> bool:
 
 
 def _write_page(report: ClassStanding, standing: Standing, data: Path) -> Path | None:
-    place = Path(standing.student.id, report.assignment)
-    page = data / "feedback" / place / f"{report.assignment}.html"
+    page = data.joinpath("feedback", standing.student.id, report.assignment, f"{report.assignment}.html")
     if not _has_page(standing):
         page.unlink(missing_ok=True)  # It may show work that has since gone to its real owner.
         return None
     write_if_changed(page, student_page(report, standing))
-    for name in _EXCHANGE_FILES:
-        if (source := data / "submitted" / place / name).is_file():
-            write_if_changed(page.with_name(name), source.read_bytes())
     return page
 
 
