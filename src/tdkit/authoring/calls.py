@@ -9,6 +9,7 @@ Either way it gets its own copy of each argument, except for handles, which stay
 Handles are whole arguments, never parts of one. They see copies of what they are passed.
 """
 
+import builtins
 import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -17,6 +18,28 @@ from typing import Any
 from msgspec import Struct
 
 Function = Callable[..., Any]
+
+WRONG_VALUE_ERRORS = (
+    ArithmeticError,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    RuntimeError,
+    StopIteration,
+    TypeError,
+    ValueError,
+)
+"""What a sound test may raise when it is given a value of the wrong shape. Any other is the test's fault."""
+
+
+class AnswerError(Exception):
+    """A base of every exception that is rebuilt from one raised in another process."""
+
+    def __init__(self, message: str) -> None:
+        Exception.__init__(self, message)
+
+    def __str__(self) -> str:
+        return str(self.args[0])
 
 
 class Enough(BaseException):
@@ -29,6 +52,15 @@ class Stopped(BaseException):
     def __init__(self, cause: str, description: str) -> None:
         super().__init__(description)
         self.cause = cause
+
+    @property
+    def concerns_submission(self) -> bool:
+        """The time that ran out was the whole submission's, so no one statement or question is to blame."""
+        return self.cause in ("hurry", "budget")
+
+    @property
+    def is_timeout(self) -> bool:
+        return self.cause in ("time", "wall")
 
 
 class Raised(Struct, frozen=True, array_like=True):
@@ -72,20 +104,31 @@ def repeat(function: Function, args: Sequence[Any], times: int) -> Outcome:
     return _run_here(function, args, times)
 
 
-_IMMUTABLE = frozenset({int, float, str, bool, type(None)})
+IMMUTABLE = frozenset({int, float, str, bool, type(None)})
 
 
 def is_handle(value: object) -> bool:
-    return type(value) not in _IMMUTABLE and (callable(value) or hasattr(value, "exposed"))
+    return type(value) not in IMMUTABLE and (callable(value) or hasattr(value, "exposed"))
 
 
 def builtin_kind(error: BaseException) -> str:
     return next(cls.__name__ for cls in type(error).__mro__ if cls.__module__ == "builtins")
 
 
+def rebuild_error(raised: Raised) -> BaseException:
+    """An exception of the same built-in kind, unless that kind would end the process that raises it."""
+    if raised.kind == "Enough":
+        return Enough(raised.message)
+    kind = getattr(builtins, raised.kind, None)
+    if isinstance(kind, type) and issubclass(kind, Exception) and kind not in (Exception, ExceptionGroup):
+        error: AnswerError = type(raised.kind, (AnswerError, kind), {})(raised.message)
+        return error
+    return AnswerError(raised.message)
+
+
 def _run_here(function: Function, given: Sequence[Any], times: int | None) -> Outcome:
     args = [
-        value if type(value) in _IMMUTABLE or is_handle(value) else pickle.loads(pickle.dumps(value))
+        value if type(value) in IMMUTABLE or is_handle(value) else pickle.loads(pickle.dumps(value))
         for value in given
     ]
     try:

@@ -19,6 +19,9 @@ from tdkit.course.modules import describe_fault, import_from
 from tdkit.errors import UserError
 from tdkit.results import Kind, QuestionInfo
 
+CLOSING_HEADING = "## Handing in"
+"""Opens the text that `release` adds after the author's cells."""
+
 _PLACEHOLDER = re.compile(r"\{\{\s*([A-Za-z_]\w*)\s*\}\}")
 
 

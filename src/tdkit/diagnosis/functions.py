@@ -8,7 +8,7 @@ from typing import Any
 
 from tdkit.authoring import Catalogue, CounterExample, Function, Mistake, Probe
 from tdkit.authoring.calls import Stopped
-from tdkit.diagnosis.common import BY_STOP, KEEPS_STATE
+from tdkit.diagnosis.common import KEEPS_STATE
 from tdkit.diagnosis.conditions import when_it_fails
 from tdkit.diagnosis.search import Lineup, Suspect, pairs, singles, with_habits
 from tdkit.results import Diagnosis
@@ -24,8 +24,8 @@ class Diagnoser:
         self._reference = reference
         self._right = catalogue.observe(reference, catalogue.probes)
 
-    def diagnose(self, function: Function, lost: Collection[str] = ()) -> tuple[Diagnosis, Probe | None]:
-        """What is wrong, with a counter-example for each lost criterion; and the first probe shown."""
+    def diagnose(self, function: Function, lost: Collection[str] = ()) -> tuple[Diagnosis, list[Probe]]:
+        """What is wrong, with a counter-example for each lost criterion; and the probes shown."""
         catalogue = self.catalogue
         probes, right = catalogue.probes, self._right
         seen = catalogue.observe(function, probes)
@@ -36,7 +36,7 @@ class Diagnoser:
             probes, right = self._wider
             seen = catalogue.observe(function, probes)
             if not (failed := self._differences(seen, right)):
-                return diagnosis, None
+                return diagnosis, []
         diagnosis.behaviour = _digest(seen)
         parts = suspects[0].parts if diagnosis.mistakes else None
         shown = _one_for_each(lost, probes, failed)
@@ -49,18 +49,17 @@ class Diagnoser:
             else:
                 diagnosis.when = when_it_fails(probes, failed)
                 diagnosis.formulas = catalogue.formulas(function)
-        return diagnosis, probes[shown[0]]
+        return diagnosis, [probes[index] for index in shown]
 
-    def diagnose_stop(self, function: Function) -> Diagnosis:
+    def show_stop(self, function: Function) -> list[CounterExample]:
         """For a function that hangs or crashes: the first probe on which it does."""
         for probe in self.catalogue.probes:
             try:
                 self.catalogue.observe(function, [probe])
             except Stopped as stop:
-                yours = "does not finish" if stop.cause in ("time", "wall") else str(stop)
-                example = CounterExample(self.catalogue.given(probe), yours, "finish at once")
-                return Diagnosis([BY_STOP[stop.cause]] if stop.cause in BY_STOP else [], examples=[example])
-        return Diagnosis()
+                yours = "does not finish" if stop.is_timeout else str(stop)
+                return [CounterExample(self.catalogue.given(probe), yours, "finish at once")]
+        return []
 
     def behaves_rightly(self, function: Function) -> bool:
         """Whether no probe, the wider ones included, tells it from the reference."""

@@ -1,0 +1,90 @@
+"""Explains an answer that never came to exist, or that needs something which grading lacks."""
+
+import re
+import sys
+
+from tdkit.authoring import Raised
+from tdkit.diagnosis.common import BY_STOP, SYNTAX_ERROR, mistake_behind
+from tdkit.grading.sitting import Sitting
+from tdkit.notebook.program import Program
+from tdkit.results import Diagnosis, ErrorSite, Excerpt, QuestionResult
+
+_MAX_EXCERPTS, _MAX_EXCERPT_CHARACTERS = 20, 10_000
+_COURSE_FILES = re.compile(r"\b(solutions|autograder|tdkit|gradebook|submitted|proc|git)\b|course\.toml")
+_NEWER_SYNTAX = re.compile(r"""\b[rR]?[fF][rR]?["'].*\{|^\s*(type \w+ *=|def \w+\[)""")
+
+
+class NeedsAttention(Exception):
+    """Why this question can have no mark until a person has looked."""
+
+
+def excerpts(program: Program, name: str) -> list[Excerpt]:
+    """The answer that counts, and the student's helpers that it uses."""
+    replaced = [p for p in program.binders(name)[:-1] if name not in program.binders(name)[-1].statement.uses]
+    pieces = {
+        (placed.cell, placed.statement.line): placed.statement.text
+        for placed in program.needed_for([name], through_effects=False)
+        if placed.cell
+        and placed not in replaced
+        and not (placed.provided and placed.statement.kind == "import")
+    }
+    if not program.binders(name) and (found := program.broken_answer(name)):
+        pieces[found[0], found[1].line] = found[1].text
+    shown = sorted(pieces.items())[-_MAX_EXCERPTS:]
+    return [Excerpt(cell, line, text[:_MAX_EXCERPT_CHARACTERS]) for (cell, line), text in shown]
+
+
+def site_of(error: Raised, program: Program) -> ErrorSite:
+    cell, line = error.sites[-1] if error.sites else (0, 0)
+    return ErrorSite(error.kind[:40], error.message[:300], cell, line, program.line(cell, line))
+
+
+def check_nothing_lacking(sitting: Sitting, name: str, error: Raised | None = None) -> None:
+    """An answer that fails for want of a package or a file may well be right."""
+    needed = sitting.program.needed_for([name], through_effects=False)
+    for found in filter(None, [error, *map(sitting.errors.get, needed)]):
+        subject = found.subject[:200]
+        if _COURSE_FILES.search(subject):
+            continue
+        if found.kind == "ModuleNotFoundError":
+            raise NeedsAttention(f"{name} needs the package {subject}, which is not installed for grading.")
+        if found.kind == "FileNotFoundError":
+            raise NeedsAttention(
+                f"{name} needs the file {subject or found.message[:200]}, which was not handed in."
+            )
+        if found.kind == "OSError" and "Read-only" in found.message:
+            raise NeedsAttention(f"{name} writes the file {subject}, which this sandbox cannot allow.")
+
+
+def explain_absence(sitting: Sitting, result: QuestionResult) -> None:
+    """Fills in the result of a question whose name the notebook did not define."""
+    name, program = result.id, sitting.program
+    check_nothing_lacking(sitting, name)
+    if name in program.doubts:
+        raise NeedsAttention(program.doubts[name])
+    result.score = 0.0
+    for placed in reversed(program.binders(name)):
+        if stop := sitting.stops.get(placed):
+            result.notes.append(f"{placed.where}, which sets {name}, {stop}.")
+            result.diagnosis = Diagnosis([BY_STOP[stop.cause]] if stop.cause in BY_STOP else [])
+            return
+        if error := sitting.errors.get(placed):
+            result.notes.append(f"{placed.where}, which sets {name}, raised an error.")
+            result.diagnosis = Diagnosis(
+                list(filter(None, [mistake_behind(error)])), error=site_of(error, program)
+            )
+            return
+    if found := program.broken_answer(name):
+        cell, broken = found
+        line = program.line(cell, broken.error_line)
+        if (
+            sys.version_info < (3, 12)
+            and _NEWER_SYNTAX.search(line)
+            and (program.python or (3, 12)) >= (3, 12)
+        ):
+            raise NeedsAttention(f"{name} (cell {cell}) may use syntax that needs a newer Python than 3.11.")
+        site = ErrorSite("SyntaxError", broken.message[:300], cell, broken.error_line, line)
+        result.diagnosis = Diagnosis([SYNTAX_ERROR], error=site, behaviour=SYNTAX_ERROR.id)
+        return
+    result.answered = False
+    result.notes.append(f"No answer was found: {name} is missing, or is still as it was handed out.")

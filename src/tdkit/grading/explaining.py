@@ -1,0 +1,126 @@
+"""Tells a student what is wrong with a function, from public cases alone.
+
+The child that this runs in must never have seen a hidden case, or it could put one in an error message.
+"""
+
+from tdkit.authoring import Raised
+from tdkit.authoring.calls import Stopped
+from tdkit.blueprint import Blueprint
+from tdkit.diagnosis import Diagnoser
+from tdkit.diagnosis.common import BY_STOP, mistake_behind
+from tdkit.grading.absences import check_nothing_lacking, site_of
+from tdkit.grading.functions import Trial
+from tdkit.grading.sitting import HURRY_SECONDS, Sitting
+from tdkit.grading.suite import Suite
+from tdkit.notebook.program import Program
+from tdkit.results import CriterionResult, Diagnosis, QuestionResult
+from tdkit.sandbox.remote import RemoteFunction
+from tdkit.sandbox.watch import Allowance
+
+
+class Explainer:
+    def __init__(self, blueprint: Blueprint, suite: Suite) -> None:
+        self._blueprint = blueprint
+        self._suite = suite
+        self._seconds = blueprint.assignment.course.settings.limits.question_seconds
+        self._diagnosers: dict[str, Diagnoser] = {}
+
+    def explain(self, sitting: Sitting, trial: Trial, result: QuestionResult) -> None:
+        stop = trial.verdicts.stop
+        error = None
+        if stop is None:
+            try:
+                error = self._explain_values(sitting, trial, result)
+            except Stopped as stopped:
+                if stopped.concerns_submission:
+                    raise
+                stop = stopped
+        if stop:
+            self._explain_stop(sitting, trial, stop, result)
+        if trial.errors:
+            check_nothing_lacking(sitting, result.id, error)
+
+    def run_checks(self, sitting: Sitting, name: str) -> tuple[list[CriterionResult], Raised | None]:
+        """The visible tests, each with the message that the notebook's check would show."""
+        checks, errors = [], []
+        allowance = sitting.allow(self._seconds)
+        for check in self._suite.visible[name]:
+            function = sitting.function(name, allowance)
+            try:
+                with self._suite.trying(name, function):
+                    failure = self._suite.failure(check, set())
+            except Stopped as stop:
+                if stop.concerns_submission:
+                    raise
+                checks.append(CriterionResult(check.id, check.title, 0, 1, f"Your function {stop}."))
+                break
+            errors += function.errors if failure else []
+            note = str(failure or "")[:500]
+            checks.append(CriterionResult(check.id, check.title, 0 if failure else 1, 1, note))
+        return checks, errors[0] if errors else None
+
+    def _explain_values(self, sitting: Sitting, trial: Trial, result: QuestionResult) -> Raised | None:
+        if diagnoser := self._diagnoser(result.id):
+            function = sitting.function(result.id, sitting.allow(self._seconds), trial.only)
+            diagnosis, error = _diagnose(diagnoser, function, trial.verdicts.failed)
+            if function.left_threads:
+                sitting.retire()
+        else:
+            checks, error = self.run_checks(sitting, result.id)
+            result.notes += [f"Visible check: {c.title} {c.note}".strip() for c in checks if not c.score][:2]
+            diagnosis = Diagnosis()
+        if error and error.kind != "Enough":
+            diagnosis.error = site_of(error, sitting.program)
+            diagnosis.mistakes = diagnosis.mistakes or list(filter(None, [mistake_behind(error)]))
+        result.diagnosis = diagnosis
+        return error
+
+    def _explain_stop(self, sitting: Sitting, trial: Trial, stop: Stopped, result: QuestionResult) -> None:
+        result.notes.append(f"Your function {stop}.")
+        result.diagnosis = Diagnosis(
+            [BY_STOP[stop.cause]] if stop.cause in BY_STOP else [], behaviour=stop.cause
+        )
+        if diagnoser := self._diagnoser(result.id):
+            # It has had its full time once. This is only to find a case to show.
+            brief = Allowance(min(self._seconds, 2 * HURRY_SECONDS) if stop.is_timeout else self._seconds)
+            result.diagnosis.examples = diagnoser.show_stop(sitting.function(result.id, brief, trial.only))
+
+    def _diagnoser(self, name: str) -> Diagnoser | None:
+        if name not in self._diagnosers and name in self._blueprint.catalogues:
+            self._diagnosers[name] = Diagnoser(
+                self._blueprint.catalogues[name], self._blueprint.reference(name)
+            )
+        return self._diagnosers.get(name)
+
+
+def _diagnose(
+    diagnoser: Diagnoser, function: RemoteFunction, lost: set[str]
+) -> tuple[Diagnosis, Raised | None]:
+    diagnosis, shown = diagnoser.diagnose(function, lost)
+    if not function.errors:
+        return diagnosis, None
+    function.errors.clear()
+    diagnoser.catalogue.observe(function, shown)
+    return diagnosis, next(iter(function.errors), None)
+
+
+def trace_inherited(program: Program, results: dict[str, QuestionResult]) -> None:
+    """Points a function that fails only as the student's own earlier one does back to that one."""
+    wrong = {name: result for name, result in results.items() if result.criteria and result.diagnosis}
+    for name, result in wrong.items():
+        calls = {
+            used
+            for placed in program.needed_for([name], through_effects=False)
+            for used in placed.statement.uses
+        }
+        for other, root in wrong.items():
+            assert result.diagnosis and root.diagnosis
+            if other == name or other not in calls or root.diagnosis.inherited_from:
+                continue
+            own, roots = (
+                {mistake.id for mistake in found.mistakes} for found in (result.diagnosis, root.diagnosis)
+            )
+            if own and own <= roots:
+                result.diagnosis.inherited_from = other
+                break
+            result.notes.append(f"This calls your {other}, which also lost marks. Mend that one first.")

@@ -1,0 +1,175 @@
+"""Marks one submission from start to end."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from tdkit.authoring import Written
+from tdkit.authoring.calls import Stopped
+from tdkit.blueprint import Blueprint, Question
+from tdkit.course.modules import describe_fault
+from tdkit.grading.absences import NeedsAttention, excerpts, explain_absence, site_of
+from tdkit.grading.explaining import Explainer, trace_inherited
+from tdkit.grading.functions import Trial, score_function
+from tdkit.grading.pool import undetermined
+from tdkit.grading.scoring import award, total
+from tdkit.grading.sitting import Sitting
+from tdkit.grading.suite import Suite, TestFault
+from tdkit.grading.values import mark_value
+from tdkit.notebook.choosing import Ungradable, Work, choose_work
+from tdkit.notebook.program import Program
+from tdkit.notebook.provided import Provided
+from tdkit.results import QuestionResult, Result, Submission
+from tdkit.sandbox.server import Server
+
+_MAX_NOTES = 15
+
+
+class Marker:
+    def __init__(
+        self, blueprint: Blueprint, suite: Suite, server_for: Callable[[Program], Server], *, visible: bool
+    ) -> None:
+        self._blueprint = blueprint
+        self._suite = suite
+        self._server_for = server_for
+        self._visible = visible
+        self._provided = Provided(blueprint)
+        self._explainer = Explainer(blueprint, suite)
+        self._limits = blueprint.assignment.course.settings.limits
+
+    def mark(self, submission: Submission, *, hurry: bool) -> Result | None:
+        """None if it was to be hurried and proved slow."""
+        try:
+            work = choose_work(submission, self._provided)
+        except Ungradable as reason:
+            return undetermined(self._blueprint.assignment, str(reason))
+        questions = [
+            QuestionResult(name, None, q.info.max_score) for name, q in self._blueprint.questions.items()
+        ]
+        result = Result(questions, notebook=work.name)
+        sitting = Sitting(self._server_for(work.program), work, hurry=hurry)
+        try:
+            self._mark_written(work, result)
+            self._mark_the_rest(sitting, result)
+        except Stopped as stop:
+            if stop.cause == "hurry":
+                return None
+            sitting.repeatable = False
+            spent = (
+                f"used up its {self._limits.submission_seconds:g} seconds"
+                if stop.cause == "budget"
+                else str(stop)
+            )
+            result.attention.append(f"The notebook {spent} before all of it was graded.")
+        finally:
+            sitting.retire()
+        result.repeatable &= sitting.repeatable
+        notes = list(dict.fromkeys([*work.notes, *_notes_on_running(sitting), *sitting.notes]))
+        result.notes += notes[:_MAX_NOTES] + [f"And {len(notes) - _MAX_NOTES} more notes."] * (
+            len(notes) > _MAX_NOTES
+        )
+        result.attention = list(dict.fromkeys(result.attention))
+        return result
+
+    def _mark_written(self, work: Work, result: Result) -> None:
+        for mark in result.questions:
+            if found := work.written.get(mark.id):
+                mark.answer, mark.answered = found.text, bool(found.text)
+                mark.score = None if found.text else 0.0
+                mark.notes += filter(
+                    None, [found.note if found.text else "No answer was found: it is blank or missing."]
+                )
+                result.attention += filter(None, [found.doubt])
+
+    def _mark_the_rest(self, sitting: Sitting, result: Result) -> None:
+        marks = {mark.id: mark for mark in result.questions if mark.id in sitting.program.questions}
+        trials: dict[str, Trial] = {}
+        sitting.begin()
+        # Numbers and choices are read first, before any function has had a chance to alter them.
+        for name in sorted(marks, key=lambda name: name in self._suite.hidden):
+            with _attending(result, marks[name]):
+                if trial := self._score(sitting, self._blueprint.questions[name], marks[name]):
+                    trials[name] = trial
+        sitting.retire()
+        for name, trial in trials.items():
+            with _attending(result, marks[name]):
+                if self._visible:
+                    marks[name].checks = self._explainer.run_checks(sitting, name)[0]
+                if trial.verdicts.failed:
+                    self._explain(sitting, trial, marks[name], result)
+        trace_inherited(sitting.program, {name: marks[name] for name in trials})
+
+    def _score(self, sitting: Sitting, question: Question, mark: QuestionResult) -> Trial | None:
+        name, key, program = question.id, question.answer, sitting.program
+        if name in self._suite.faults:
+            raise TestFault(self._suite.faults[name])
+        if key is None:
+            mark.code = excerpts(program, name)
+        if len({placed.statement.text for placed in program.binders(name)}) > 1:
+            mark.notes.append(
+                f"{name} is given twice or more. The later one counts (cell {program.binders(name)[-1].cell})."
+            )
+        try:
+            value = sitting.read(name)
+        except Stopped as stop:
+            if stop.concerns_submission:
+                raise
+            mark.score = 0.0
+            mark.notes.append(f"When {name} was read, it {stop}.")
+            return None
+        if not value.defined:
+            explain_absence(sitting, mark)
+        elif key is not None and not isinstance(key, Written):
+            mark_value(mark, key, value.value)
+        elif not value.is_function:
+            mark.score = 0.0
+            mark.notes.append(f"By the end of the notebook, {name} is no longer a function.")
+        else:
+            trial = score_function(self._suite, sitting, name, self._limits.question_seconds)
+            mark.criteria = award(self._suite.hidden[name], trial.verdicts, mark.max_score)
+            mark.score = total(mark.criteria)
+            return trial
+        return None
+
+    def _explain(self, sitting: Sitting, trial: Trial, mark: QuestionResult, result: Result) -> None:
+        try:
+            self._explainer.explain(sitting, trial, mark)
+        except NeedsAttention:
+            raise
+        except Exception as error:
+            sitting.retire()
+            result.repeatable = False
+            result.notes.append(
+                f"The mark for {mark.id} stands, but a fault of ours kept it from being explained: "
+                + describe_fault(error)
+            )
+
+
+@contextmanager
+def _attending(result: Result, mark: QuestionResult) -> Iterator[None]:
+    """Leaves one question without a mark, and says why, when it cannot fairly be given one."""
+    try:
+        yield
+    except (NeedsAttention, TestFault) as reason:
+        mark.score, mark.criteria, mark.diagnosis = None, [], None
+        if isinstance(reason, TestFault):
+            result.repeatable = False
+            result.attention.append(f"A fault in our tests of {mark.id}, not in the student's work: {reason}")
+        else:
+            result.attention.append(str(reason))
+
+
+def _notes_on_running(sitting: Sitting) -> Iterator[str]:
+    program = sitting.program
+    for placed, stop in sitting.stops.items():
+        yield f"{placed.where} {stop}. The notebook was run again without it."
+    for cell, broken in program.broken:
+        yield f"Cell {cell}, line {broken.error_line} was skipped. SyntaxError: {broken.message[:200]}"
+    for placed, error in sitting.errors.items():
+        if placed.cell and not placed.provided and error.kind != "NotImplementedError":
+            site = site_of(error, program)
+            deed = (
+                "called exit()"
+                if error.kind == "SystemExit"
+                else f"raised {site.kind}: {site.message}".rstrip(": .")
+            )
+            yield f"{placed.where} {deed}. The rest of the notebook was still run."

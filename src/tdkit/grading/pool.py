@@ -1,0 +1,135 @@
+"""Spreads a class over worker processes, one a core. A worker's death costs only the submission in hand."""
+
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from multiprocessing.connection import Connection, wait
+from pathlib import Path
+
+from tdkit.course import Assignment
+from tdkit.errors import UserError
+from tdkit.results import QuestionResult, Result, Submission
+
+# Enough in hand that a worker is not left idle while the caller stores results.
+_QUEUE_DEPTH = 4
+_START = "import os, sys; from tdkit.grading.worker import main; main(int(sys.argv[1])); os._exit(0)"
+Task = tuple[Submission, bool]
+
+
+def undetermined(assignment: Assignment, reason: str) -> Result:
+    return Result(
+        [QuestionResult(name, None, points) for name, points in assignment.points.items()], [reason]
+    )
+
+
+def our_fault(assignment: Assignment, what: str) -> Result:
+    result = undetermined(assignment, f"A fault in tdkit or our tests, not in the student's work: {what}")
+    result.repeatable = False
+    return result
+
+
+def grade_all(
+    assignment: Assignment,
+    submissions: Sequence[Submission],
+    *,
+    jobs: int | None = None,
+    visible: bool = False,
+    private: Sequence[Path] = (),
+) -> Iterator[tuple[str, Result]]:
+    """Each submission's key and result, as they finish. Student code may not read `private`."""
+    if sys.platform == "win32":
+        raise UserError("Grading cannot confine student code on Windows itself. Run tdkit in WSL2.")
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    count = min(jobs or cores, len(submissions))
+    waiting: deque[Task] = deque((submission, len(submissions) > count) for submission in submissions)
+    workers: list[_Worker] = []
+    try:
+        while waiting or any(worker.tasks for worker in workers):
+            workers += [_Worker(assignment, visible, private) for _ in range(count - len(workers))]
+            for worker in workers:
+                worker.take_from(waiting, share=len(waiting) // (2 * count))
+            ready = wait([worker.connection for worker in workers])
+            for worker in [worker for worker in workers if worker.connection in ready]:
+                yield from _hear(worker, workers, waiting, assignment)
+    finally:
+        for worker in workers:
+            worker.dismiss()
+        for worker in workers:
+            worker.wait()
+
+
+def _hear(
+    worker: "_Worker", workers: list["_Worker"], waiting: deque[Task], assignment: Assignment
+) -> Iterator[tuple[str, Result]]:
+    try:
+        message = worker.connection.recv()
+    except (EOFError, ConnectionError):
+        workers.remove(worker)
+        last_words = worker.wait()
+        if not worker.started:
+            raise UserError(f"A grading process could not start: {last_words}") from None
+        if worker.tasks:
+            yield worker.tasks.popleft()[0].key, our_fault(assignment, last_words)
+        waiting.extendleft(worker.tasks)
+        return
+    if isinstance(message, UserError):
+        raise message
+    if not worker.started:
+        worker.started = True
+        return
+    submission, _ = worker.tasks.popleft()
+    if message is None:
+        waiting.append((submission, False))
+    else:
+        yield submission.key, message
+
+
+class _Worker:
+    def __init__(self, assignment: Assignment, visible: bool, private: Sequence[Path]) -> None:
+        self.tasks: deque[Task] = deque()
+        self.started = False
+        self._complaints = tempfile.TemporaryFile()  # noqa: SIM115
+        ours, theirs = socket.socketpair()
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _START, str(theirs.fileno())],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=self._complaints,
+                env=os.environ | {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"},
+                pass_fds=[theirs.fileno()],
+                process_group=0,
+            )
+        self.connection = Connection(ours.detach())
+        self.connection.send((assignment, visible, list(private)))
+
+    def take_from(self, waiting: deque[Task], share: int) -> None:
+        """Queues only quick tasks, and fewer near the end, so that none waits behind a slow one."""
+        while self.started and waiting:
+            if self.tasks and (
+                len(self.tasks) >= min(share, _QUEUE_DEPTH)
+                or not waiting[0][1]
+                or len(waiting[0][0].files) > 20
+            ):
+                return
+            self.tasks.append(waiting.popleft())
+            with suppress(ConnectionError):
+                self.connection.send(self.tasks[-1])
+
+    def dismiss(self) -> None:
+        if self.tasks or not self.started:
+            self._process.terminate()
+        self.connection.close()
+
+    def wait(self) -> str:
+        status = self._process.wait()
+        self.connection.close()
+        with self._complaints as complaints:
+            complaints.seek(0)
+            lines = complaints.read().decode(errors="replace").splitlines()
+        return lines[-1][:300] if lines and status > 0 else f"its process ended with status {status}"

@@ -1,0 +1,64 @@
+"""Turns the hidden tests' verdicts on one function into points."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
+
+from tdkit.authoring import Function
+from tdkit.authoring.calls import Stopped
+from tdkit.grading.suite import Criterion, Suite
+from tdkit.results import CriterionResult
+
+_NOT_YET = "This counts once the function's main result is right."
+_NOT_RUN = "It was not tried, because the time was used up."
+
+
+@dataclass
+class Verdicts:
+    met: set[str] = field(default_factory=set)
+    failed: set[str] = field(default_factory=set)
+    stop: Stopped | None = None
+
+
+def run_hidden_tests(suite: Suite, question: str, function: Callable[[], Function]) -> Verdicts:
+    """`function` is asked anew for each criterion, so that it can replace a child that has crashed."""
+    verdicts = Verdicts()
+    main = {criterion.id for criterion in suite.hidden[question] if not criterion.supporting}
+    for criterion in suite.hidden[question]:
+        if criterion.supporting and main <= verdicts.failed:
+            continue
+        try:
+            with suite.trying(question, function()):
+                failure = suite.failure(criterion, verdicts.failed)
+        except Stopped as stop:
+            if stop.concerns_submission:
+                raise
+            failure = verdicts.stop = stop
+        (verdicts.failed if failure else verdicts.met).add(criterion.id)
+        if verdicts.stop and verdicts.stop.is_timeout:
+            break
+    if not main & verdicts.met:
+        verdicts.met.clear()
+    return verdicts
+
+
+def award(criteria: list[Criterion], verdicts: Verdicts, points: float) -> list[CriterionResult]:
+    results = []
+    for criterion, share in zip(criteria, shares(points, [c.weight for c in criteria]), strict=True):
+        note = ""
+        if criterion.id not in verdicts.met | verdicts.failed:
+            note = _NOT_RUN if verdicts.stop and verdicts.stop.is_timeout else _NOT_YET
+        score = share if criterion.id in verdicts.met else 0.0
+        results.append(CriterionResult(criterion.id, criterion.title, score, share, note))
+    return results
+
+
+def shares(points: float, weights: list[float]) -> list[float]:
+    """Round numbers that add up to the points exactly, with none rounded away."""
+    digits = 2 if points * min(weights) / sum(weights) >= 0.02 else 6
+    marks = [round(points * reached / sum(weights), digits) for reached in accumulate(weights[:-1])]
+    return [round(end - start, 6) for start, end in pairwise([0, *marks, points])]
+
+
+def total(criteria: list[CriterionResult]) -> float:
+    return round(sum(criterion.score for criterion in criteria), 6)

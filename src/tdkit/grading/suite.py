@@ -1,0 +1,175 @@
+"""An assignment's pytest tests, collected once and run again for each answer."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import pytest
+
+from tdkit.authoring.calls import WRONG_VALUE_ERRORS, AnswerError, Enough, Function
+from tdkit.authoring.plugin import BENCH, Bench
+from tdkit.blueprint import Blueprint
+from tdkit.course.modules import describe_fault
+from tdkit.errors import UserError
+
+T = TypeVar("T")
+_UNUSED_PLUGINS = (
+    "terminal terminalprogress cacheprovider stepwise capture logging warnings faulthandler junitxml doctest "
+    "pastebin unraisableexception threadexception subtests setuponly setupplan"
+)
+_FAILURES = (AnswerError, Enough, pytest.fail.Exception, pytest.skip.Exception, *WRONG_VALUE_ERRORS)
+
+
+class TestFault(Exception):
+    """A test went wrong in a way that no answer is to blame for."""
+
+    __test__ = False
+
+
+@dataclass
+class Criterion:
+    id: str
+    title: str
+    weight: float = 1
+    supporting: bool = False
+    tests: list[pytest.Function] = field(default_factory=list)
+
+
+class Suite:
+    def __init__(self, blueprint: Blueprint, session: pytest.Session) -> None:
+        self.hidden: dict[str, list[Criterion]] = {name: [] for name in blueprint.code_questions}
+        self.visible: dict[str, list[Criterion]] = {name: [] for name in blueprint.code_questions}
+        self.faults: dict[str, str] = {}
+        """By question: a hidden test that the reference itself fails."""
+        self._bench = session.config.stash[BENCH]
+        self._session = session
+        for test in session.items:
+            if isinstance(test, pytest.Function):
+                self._file(test, blueprint)
+        for name, criteria in self.hidden.items():
+            if name not in self.faults and all(criterion.supporting for criterion in criteria):
+                raise UserError(f"{name} has no hidden test in autograder/{blueprint.assignment.module}/.")
+
+    def _file(self, test: pytest.Function, blueprint: Blueprint) -> None:
+        asked = [name for name in blueprint.assignment.settings.points if name in test.fixturenames]
+        if len(asked) > 1:
+            raise UserError(f"{test.name} takes both {asked[0]} and {asked[1]}. A test is for one question.")
+        if not asked or asked[0] not in self.hidden:
+            return
+        (question,) = asked
+        is_visible = test.path.name.startswith("test_visible")
+        if not is_visible:
+            with self.trying(question, blueprint.reference(question)):
+                error = self._run(test)
+            if isinstance(error, pytest.skip.Exception):
+                return
+            if error:
+                self.faults.setdefault(question, f"the reference fails {test.name}: {describe_fault(error)}")
+        criteria = (self.visible if is_visible else self.hidden)[question]
+        new = _criterion_of(test)
+        known = next((criterion for criterion in criteria if criterion.id == new.id), new)
+        if known is new:
+            criteria.append(new)
+        known.tests.append(test)
+
+    @contextmanager
+    def trying(self, question: str, function: Function) -> Iterator[None]:
+        """Makes the question's fixture give this function."""
+        self._bench.functions[question] = function
+        try:
+            yield
+        finally:
+            self._bench.functions.clear()
+
+    def failure(self, criterion: Criterion, failed_before: set[str]) -> BaseException | None:
+        """Why the function being tried fails this criterion, if it does."""
+        self._bench.failed = failed_before
+        for test in criterion.tests:
+            error = self._run(test)
+            if isinstance(error, _FAILURES):
+                return error
+            if error:
+                raise TestFault(f"{test.name} raised {describe_fault(error)}") from error
+        return None
+
+    def _run(self, test: pytest.Function) -> BaseException | None:
+        hooks = test.ihook
+        # pytest has no public way to run a collected test twice; this gives it new fixtures.
+        test._initrequest()
+        try:
+            try:
+                hooks.pytest_runtest_setup(item=test)
+                test.runtest()
+            finally:
+                hooks.pytest_runtest_teardown(item=test, nextitem=self._session)
+        except (Exception, *_FAILURES) as error:
+            return error
+        return None
+
+
+def _criterion_of(test: pytest.Function) -> Criterion:
+    name = test.originalname.removeprefix("test_")
+    title = (test.function.__doc__ or "").strip().partition("\n")[0] or name.replace("_", " ").capitalize()
+
+    def described(id: str | None = None, weight: float = 1, supporting: bool = False) -> Criterion:
+        if not weight > 0:
+            raise TypeError("its weight must be above 0")
+        return Criterion(id or name, title, weight, supporting)
+
+    mark = test.get_closest_marker("criterion")
+    try:
+        return described(*mark.args, **mark.kwargs) if mark else described()
+    except TypeError as error:
+        raise UserError(f"The criterion mark on {test.name} is wrong: {error}") from None
+
+
+class _Driver:
+    """A pytest plugin that takes over once the tests are collected."""
+
+    def __init__(self, blueprint: Blueprint, work: Callable[[Suite], Any]) -> None:
+        self._blueprint = blueprint
+        self._work = work
+        self.results: list[Any] = []
+        self.error: BaseException | None = None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.stash[BENCH] = Bench(self._blueprint.assignment.course)
+
+    def pytest_exception_interact(self, node: pytest.Collector, call: pytest.CallInfo[Any]) -> None:
+        if call.excinfo and not self.error:
+            cause = call.excinfo.value.__cause__ or call.excinfo.value
+            self.error = UserError(f"{node.nodeid} cannot be loaded: {describe_fault(cause)}")
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        try:
+            if not self.error:
+                self.results.append(self._work(Suite(self._blueprint, session)))
+        except BaseException as error:
+            self.error = error
+        return True
+
+
+def with_suite(blueprint: Blueprint, work: Callable[[Suite], T]) -> T:
+    """Collects the assignment's tests, and calls `work` with them while pytest's session is open."""
+    assignment = blueprint.assignment
+    if not assignment.autograder.is_dir():
+        raise UserError(f"{assignment.name} has no tests: {assignment.autograder} is missing.")
+    driver = _Driver(blueprint, work)
+    root = assignment.course.root
+    options = [str(assignment.autograder), "-c", os.devnull, f"--rootdir={root}", f"--confcutdir={root}"]
+    options += ["--assert=plain", "--disable-plugin-autoload", "-ptdkit.authoring.plugin"]
+    options += [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
+            patch.delenv(name, raising=False)
+        status = pytest.main(options, plugins=[driver])
+    if driver.error:
+        raise driver.error
+    if not driver.results:
+        raise UserError(f"pytest could not collect {assignment.autograder} (exit status {int(status)}).")
+    result: T = driver.results[0]
+    return result

@@ -1,0 +1,110 @@
+"""A trusted worker process: it holds the tests and the reference, and marks what the pool sends it."""
+
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tdkit.blueprint import Blueprint, load_blueprint
+from tdkit.course import Assignment, bundled_course
+from tdkit.course.model import PACKAGE
+from tdkit.course.modules import describe_fault
+from tdkit.errors import UserError
+from tdkit.grading.pool import our_fault
+from tdkit.notebook.program import Program
+from tdkit.sandbox.canary import prove_confinement
+from tdkit.sandbox.server import Server, ServerFailed
+
+if TYPE_CHECKING:
+    from tdkit.grading.suite import Suite
+
+_HEAVY = {
+    "matplotlib": "matplotlib.pyplot",
+    "IPython": "IPython.core.interactiveshell",
+    "gymnasium": "gymnasium",
+}
+
+
+class Servers:
+    """A lean fork server, and on demand a heavier one for notebooks that draw or use magics."""
+
+    def __init__(self, blueprint: Blueprint, inputs: Sequence[Path], cleanup: ExitStack) -> None:
+        self._blueprint = blueprint
+        self._cleanup = cleanup
+        self._private = [*_course_secrets(blueprint.assignment), *(path.resolve() for path in inputs)]
+        self._started = {False: self._start(heavy=False)}
+        self._proven: set[Server] = set()
+
+    def for_program(self, program: Program) -> Server:
+        slow = _HEAVY.keys() | self._blueprint.helpers.keys()
+        return self.get(
+            heavy=any(p.statement.imports & slow or "get_ipython" in p.statement.uses for p in program.placed)
+        )
+
+    def get(self, *, heavy: bool) -> Server:
+        if heavy not in self._started:
+            self._started[heavy] = self._start(heavy=heavy)
+        server = self._started[heavy]
+        if server not in self._proven:
+            prove_confinement(server, self._private)
+            self._proven.add(server)
+        return server
+
+    def _start(self, *, heavy: bool) -> Server:
+        helpers = self._blueprint.helpers
+        preload = [*_HEAVY.values(), *helpers] if heavy else []
+        server = Server(self._blueprint.assignment.course.settings.limits, self._private, helpers, preload)
+        self._cleanup.callback(server.close)
+        return server
+
+
+def _course_secrets(assignment: Assignment) -> list[Path]:
+    course = assignment.course
+    names = ("solutions", "autograder", "course.toml", ".git")
+    shipped = [PACKAGE / "_course"] if bundled_course() == PACKAGE / "_course" else []
+    return [
+        path for path in (*(course.root / name for name in names), course.data, *shipped) if path.exists()
+    ]
+
+
+def _serve(pool: Connection) -> None:
+    assignment, visible, inputs = pool.recv()
+    blueprint = load_blueprint(assignment)
+    # A test that never ends, or a reply built to be slow to read, ends this worker and not the class.
+    own_seconds = assignment.course.settings.limits.submission_seconds + 30
+    signal.setitimer(signal.ITIMER_PROF, own_seconds)
+    with ExitStack() as cleanup:
+        servers = Servers(blueprint, inputs, cleanup)
+        # Imported only now, so that pytest loads while the fork server does.
+        from tdkit.grading.marker import Marker
+        from tdkit.grading.suite import with_suite
+
+        def mark_until_done(suite: "Suite") -> None:
+            marker = Marker(blueprint, suite, servers.for_program, visible=visible)
+            _ = blueprint.catalogues
+            servers.get(heavy=False)
+            pool.send(None)
+            while task := pool.recv():
+                submission, hurry = task
+                signal.setitimer(signal.ITIMER_PROF, own_seconds)
+                try:
+                    result = marker.mark(submission, hurry=hurry)
+                except (UserError, ServerFailed):
+                    raise
+                except Exception as error:
+                    result = our_fault(assignment, describe_fault(error))
+                pool.send(result)
+
+        with_suite(blueprint, mark_until_done)
+
+
+def main(descriptor: int) -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    with suppress(EOFError, ConnectionError), Connection(descriptor) as pool:
+        try:
+            _serve(pool)
+        except UserError as error:
+            pool.send(error)

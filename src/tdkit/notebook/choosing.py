@@ -1,0 +1,137 @@
+"""Picks the notebook to grade among an attempt's files, and never guesses."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from tdkit.notebook.program import Program, build_program
+from tdkit.notebook.provided import Provided
+from tdkit.notebook.reading import Notebook, Unreadable, read_notebook
+from tdkit.notebook.written import WrittenAnswer, find_written_answers
+from tdkit.results import Submission
+
+_LARGE_BYTES = 5 << 20
+_MAX_OWN_FILES = 200
+
+
+class Ungradable(Exception):
+    """Why a person must look before there can be any mark."""
+
+
+@dataclass(frozen=True)
+class Work:
+    """One notebook, understood."""
+
+    name: str
+    program: Program
+    written: dict[str, WrittenAnswer]
+    files: dict[str, Path]
+    """The student's other files, by their paths from the notebook."""
+    notes: list[str]
+
+    @property
+    def content(self) -> tuple[object, ...]:
+        return (
+            *(placed.statement.text for placed in self.program.placed),
+            *(w.text for w in self.written.values()),
+        )
+
+    @property
+    def has_answers(self) -> bool:
+        return self.program.has_answers or any(answer.text for answer in self.written.values())
+
+
+def choose_work(submission: Submission, provided: Provided) -> Work:
+    expected = provided.blueprint.assignment.notebook.name
+    names = [submission.chosen] if submission.chosen else _likely_notebooks(submission)
+    works: list[Work] = []
+    broken: list[str] = []
+    foreign: list[str] = []
+    for name in names:
+        try:
+            works.append(_understand(name, submission, provided))
+        except Unreadable as reason:
+            broken.append(f"{name} {reason}")
+        except Ungradable as reason:
+            foreign.append(f"{name} {reason}")
+    works.sort(key=lambda work: PurePosixPath(work.name).name != expected)
+    answered = [work for work in works if work.has_answers]
+    distinct = list({work.content: work for work in reversed(answered or works[:1])}.values())
+    if len(distinct) > 1:
+        listed = _listed(sorted(work.name for work in distinct), ", ")
+        raise Ungradable(f"Several notebooks differ, with no way to choose: {listed}.")
+    if not distinct or (foreign and not answered):
+        raise Ungradable(_listed(broken + foreign, "; ") + "." if names else "No file was handed in.")
+    work = distinct[0]
+    renamed = PurePosixPath(work.name).name != expected
+    if (renamed or not answered) and any(name.lower().endswith(".ipynb") for name in names) and broken:
+        raise Ungradable(f"{_listed(broken, '; ')}, and may have been meant in place of {work.name}.")
+    if renamed:
+        work.notes.insert(0, f"Graded {work.name}.")
+    work.notes.extend(f"Not graded: {reason}." for reason in (broken + foreign)[:5])
+    return work
+
+
+def _likely_notebooks(submission: Submission) -> list[str]:
+    names = sorted(submission.files)
+    return [name for name in names if name.lower().endswith(".ipynb")] or names
+
+
+def _understand(name: str, submission: Submission, provided: Provided) -> Work:
+    if name not in submission.files:
+        raise Unreadable("is not among the files handed in")
+    data = submission.files[name].read_bytes()
+    notebook = read_notebook(name, data)
+    program = build_program(notebook, provided)
+    if not submission.chosen:
+        _check_origin(notebook, program, provided)
+    notes = list(program.notes)
+    if len(data) > _LARGE_BYTES:
+        notes.append(
+            f"The notebook is {len(data) >> 20} MB. Its saved output is cut from reports and is not graded."
+        )
+    files = _own_files(name, submission, provided.blueprint.assignment.course.settings.limits.disk_mb << 19)
+    return Work(name, program, find_written_answers(notebook, provided), files, notes)
+
+
+def _check_origin(notebook: Notebook, program: Program, provided: Provided) -> None:
+    assignment = provided.blueprint.assignment
+    if assignment.stamp in notebook.stamps:
+        return
+    named = set(notebook.stamps.values())
+    if named and assignment.name not in named:
+        raise Ungradable(f"seems to be {min(named)}, not {assignment.name}")
+    prose = [cell for cell in notebook.cells if cell.kind != "code"]
+    if named or any(map(provided.has_other_numbers, prose)):
+        raise Ungradable("is from another term's handout, whose by-hand questions have other numbers")
+    code = "\n".join(cell.source for cell in notebook.cells if cell.kind == "code")
+    defined = set(re.findall(r"(?m)^(?:def +)?(\w+) *[(=]", code))
+    overlap = {
+        name: len(defined & other.settings.points.keys())
+        for name, other in assignment.course.assignments.items()
+    }
+    likeliest = max(overlap, key=overlap.__getitem__)
+    if overlap[likeliest] > overlap[assignment.name]:
+        raise Ungradable(f"seems to be {likeliest}, not {assignment.name}")
+    if not (overlap[assignment.name] or program.has_answers or any(map(provided.prose_behind, prose))):
+        raise Ungradable(f"has none of the questions of {assignment.name}")
+
+
+def _own_files(notebook: str, submission: Submission, room: int) -> dict[str, Path]:
+    """Smallest first, as far as half of the scratch folder."""
+    folder = PurePosixPath(notebook).parent
+    beside = [
+        (path.stat().st_size, PurePosixPath(name).relative_to(folder), path)
+        for name, path in submission.files.items()
+        if not name.lower().endswith(".ipynb") and PurePosixPath(name).is_relative_to(folder)
+    ]
+    files = {}
+    for size, name, path in sorted(beside)[:_MAX_OWN_FILES]:
+        room -= size
+        if room >= 0 and ".." not in name.parts and not name.is_absolute():
+            files[str(name)] = path
+    return files
+
+
+def _listed(items: list[str], separator: str) -> str:
+    return separator.join(items[:8]) + (f"{separator}and {len(items) - 8} more" if len(items) > 8 else "")

@@ -1,0 +1,71 @@
+"""Tells what the handout provided from what the student added, with or without metadata."""
+
+import re
+from functools import lru_cache
+
+from tdkit.blueprint import CLOSING_HEADING, Blueprint, SourceCell
+from tdkit.notebook.reading import Cell
+from tdkit.notebook.statements import Statement, parse_cell
+
+_NUMBER = re.compile(r"[-\N{MINUS SIGN}]?\d+(?:\.\d+)?|\{\{\s*\w+\s*\}\}")
+_OPENING = 60
+
+
+class Provided:
+    def __init__(self, blueprint: Blueprint) -> None:
+        self.blueprint = blueprint
+        self.stubs: set[str] = set()
+        self.examples: set[str] = set()
+        self.imports: list[Statement] = []
+        self._drawing = {"grader"}
+        for cell in blueprint.cells:
+            if cell.kind == "code":
+                self._learn(cell)
+        prose = [cell for cell in blueprint.cells if cell.kind != "code" and not cell.answers]
+        self._by_id = {cell.id: cell for cell in prose}
+        self._by_text = {cell.source.strip(): cell for cell in prose}
+        self._by_opening = {_wording(cell.source)[:_OPENING]: cell for cell in prose}
+
+    def _learn(self, cell: SourceCell) -> None:
+        for statement in parse_cell(cell.source).statements:
+            if statement.kind == "import":
+                self.imports.append(statement)
+            elif statement.binds & self.blueprint.questions.keys():
+                self.stubs.add(statement.text.strip())
+            else:
+                self.examples.add(statement.text.strip())
+                if "picture" in cell.tags and statement.receiver not in ("", *self.blueprint.questions):
+                    self._drawing.add(statement.receiver)
+
+    def is_idle(self, statement: Statement) -> bool:
+        """A stub, or an install, a check, a picture or the export: nothing that an answer could need."""
+        if statement.binds & self.blueprint.questions.keys():
+            return statement.kind == "blank" or statement.text.strip() in self.stubs
+        return (
+            statement.receiver in self._drawing
+            or "otter" in statement.uses
+            or any(name.startswith("_tdkit") for name in statement.binds | statement.uses)
+        )
+
+    def prose_behind(self, cell: Cell) -> SourceCell | None:
+        """The handout's text cell that this one is, even with other numbers or with text added below."""
+        return (
+            self._by_text.get(cell.source.strip())
+            or self._by_id.get(cell.id)
+            or self._by_opening.get(_wording(cell.source[:1000])[:_OPENING])
+        )
+
+    def is_prose(self, cell: Cell) -> bool:
+        return cell.source.lstrip().startswith(CLOSING_HEADING) or self.prose_behind(cell) is not None
+
+    def has_other_numbers(self, cell: Cell) -> bool:
+        original = self.prose_behind(cell)
+        if original is None or original.source.strip() == cell.source.strip() or "{{" in cell.source:
+            return False
+        renumbered = _NUMBER.findall(cell.source) != _NUMBER.findall(original.source)
+        return renumbered and _wording(cell.source) == _wording(original.source)
+
+
+@lru_cache(maxsize=256)
+def _wording(text: str) -> str:
+    return "".join(_NUMBER.sub("", text[:20_000]).split())

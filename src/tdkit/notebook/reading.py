@@ -1,0 +1,110 @@
+"""Reads a notebook however an editor saved it, or says what the file is instead."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import Any
+
+MAX_CELLS = 5000
+_MAX_JSON_CONTAINERS = 2_000_000
+_STAMP = re.compile(r"tdkit-handout:([A-Za-z][\w-]*):[0-9a-f]{12}")
+_SIGNATURES = {
+    b"%PDF": "a PDF",
+    b"PK\x03\x04": "a zip archive or an Office document",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"{\\rtf": "a rich-text document",
+}
+
+
+class Unreadable(Exception):
+    """Says why, in words that follow the file's name."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    number: int
+    kind: str
+    source: str
+    id: str = ""
+    grade_id: str = ""
+
+
+@dataclass(frozen=True)
+class Notebook:
+    cells: list[Cell]
+    stamps: dict[str, str]
+    """Each handout stamp in it, with the assignment that it names."""
+    python: tuple[int, ...]
+    """The version that it was written with, if it says."""
+
+
+def read_notebook(name: str, data: bytes) -> Notebook:
+    text = data.decode(json.detect_encoding(data), errors="replace").strip(" \t\r\n\0\ufeff")
+    if not text:
+        raise Unreadable("is empty")
+    if not text.startswith("{") or text.startswith("{\\rtf"):
+        raise Unreadable(f"is {_what_else(name, data, text)}, not a notebook")
+    if len(text) > 2 * _MAX_JSON_CONTAINERS and text.count("[") + text.count("{") > _MAX_JSON_CONTAINERS:
+        raise Unreadable(f"holds more than {_MAX_JSON_CONTAINERS:,} JSON lists and objects")
+    try:
+        document = json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        raise Unreadable(_where_it_breaks(text, error)) from None
+    except (RecursionError, ValueError):
+        raise Unreadable("holds JSON that is nested too deeply, or a number that is too long") from None
+    cells = document.get("cells")
+    if not isinstance(cells, list):
+        raise Unreadable("is JSON with no list of cells, not a notebook of format 4")
+    if len(cells) > MAX_CELLS:
+        raise Unreadable(f"has more than {MAX_CELLS:,} cells")
+    read = [_cell(number, cell) for number, cell in enumerate(cells, 1)]
+    texts = [_text(document, "metadata", "tdkit", "stamp"), *(cell.source for cell in read)]
+    stamps = {found[0]: found[1] for text in texts for found in _STAMP.finditer(text)}
+    version = re.findall(r"\d{1,3}", _text(document, "metadata", "language_info", "version"))
+    return Notebook(read, stamps, tuple(map(int, version[:2])))
+
+
+def _cell(number: int, cell: Any) -> Cell:
+    source = _text(cell, "source").replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+    if not source.isascii():
+        source = source.encode(errors="replace").decode().lstrip("\ufeff")
+    cell_id = _text(cell, "id") or _text(cell, "metadata", "id")
+    return Cell(
+        number,
+        _text(cell, "cell_type") or "code",
+        source,
+        cell_id,
+        _text(cell, "metadata", "nbgrader", "grade_id"),
+    )
+
+
+def _text(value: Any, *keys: str) -> str:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    if isinstance(value, list):
+        return "".join([line for line in value if isinstance(line, str)])
+    return value if isinstance(value, str) else ""
+
+
+def _where_it_breaks(text: str, error: json.JSONDecodeError) -> str:
+    if "\n<<<<<<< " in text:
+        return "holds unresolved git merge conflicts"
+    if error.pos >= len(text) or error.msg.startswith("Unterminated") or not text.endswith("}"):
+        return f"is cut off: its JSON breaks off at line {text.count(chr(10)) + 1}"
+    return f"is not valid JSON: it breaks at line {error.lineno}, column {error.colno}"
+
+
+def _what_else(name: str, data: bytes, text: str) -> str:
+    for signature, kind in _SIGNATURES.items():
+        if data.startswith(signature):
+            return kind
+    suffix = PurePosixPath(name).suffix.lower()
+    if suffix == ".py" or re.search(r"(?m)^(def|import) \w", text[:100_000]) and not text.startswith("<"):
+        return "a Python script (.py)"
+    if len(text) < 4000 and re.search(r"https?://", text):
+        return "a share link"
+    if text.startswith("<"):
+        return "an HTML page"
+    return f"a {suffix} file" if suffix not in ("", ".ipynb") else "text or data of another kind"

@@ -1,0 +1,175 @@
+"""Cuts a cell into top-level statements, so that an error costs only what depended on it."""
+
+import __future__
+
+import ast
+import hashlib
+import marshal
+import re
+import textwrap
+import warnings
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from tdkit.blueprint.names import bound_names, imported_modules, used_names
+from tdkit.notebook.magics import rewrite_line, unwrap_cell
+
+_MAX_REPAIRS = 100
+_STARTS_STATEMENT = re.compile(r"(?![\s#)\]}]|$|(?:else|elif|except|finally)\b)")
+_DEFINES = re.compile(r"(?m)^[ \t]*(?:def +(\w+))|^(\w+) *[=:]")
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    line: int
+    text: str
+    code: bytes
+    binds: frozenset[str]
+    changes: frozenset[str]
+    """Names whose items or attributes it sets, or that it deletes."""
+    uses: frozenset[str]
+    imports: frozenset[str]
+    kind: str
+    """One of import, definition, blank (it only says that an answer is unwritten), call and other."""
+    receiver: str = ""
+    """For a call, the name that it starts from: `grader` in `grader.check("q")`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Broken:
+    """Lines that Python cannot read."""
+
+    line: int
+    text: str
+    error_line: int
+    message: str
+
+    @property
+    def binds(self) -> set[str]:
+        return {function or variable for function, variable in _DEFINES.findall(self.text)}
+
+
+@dataclass(frozen=True)
+class ParsedCell:
+    filename: str
+    statements: list[Statement] = field(default_factory=list)
+    broken: list[Broken] = field(default_factory=list)
+    shell_lines: list[int] = field(default_factory=list)
+
+
+def parse_cell(source: str) -> ParsedCell:
+    """Most cells are the same for the whole class, so the short ones are remembered."""
+    return _remembered(source) if len(source) < 20_000 or "_tdkit" in source else _parse(source)
+
+
+def _parse(source: str) -> ParsedCell:
+    cell = ParsedCell(f"<cell {hashlib.sha256(source.encode()).hexdigest()[:12]}>")
+    python, is_shell = unwrap_cell(source)
+    if is_shell:
+        cell.shell_lines.append(1)
+    shown = source.split("\n")
+    with warnings.catch_warnings(action="ignore"):
+        for node in _readable_statements(textwrap.dedent(python).split("\n"), cell):
+            first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
+            text = "\n".join(shown[first - 1 : node.end_lineno])
+            try:
+                cell.statements.extend(_describe(part, first, text, cell.filename) for part in _split(node))
+            except SyntaxError as error:
+                cell.broken.append(Broken(first, text, error.lineno or first, error.msg))
+            except (RecursionError, MemoryError, ValueError):
+                cell.broken.append(Broken(first, text, first, "too complex to compile"))
+    return cell
+
+
+_remembered = lru_cache(maxsize=512)(_parse)
+
+
+def _readable_statements(lines: list[str], cell: ParsedCell) -> list[ast.stmt]:
+    """Lets Python point at each line that it refuses, so that nothing inside a string is ever rewritten."""
+    for _ in range(_MAX_REPAIRS):
+        try:
+            return ast.parse("\n".join(lines)).body
+        except SyntaxError as error:
+            at = min(error.lineno or 1, len(lines)) - 1
+            rewritten, is_shell = rewrite_line(lines[at])
+            if is_shell:
+                cell.shell_lines.append(at + 1)
+            if rewritten != lines[at]:
+                lines[at] = rewritten
+            else:
+                cell.broken.append(_cut_out(lines, at, error.msg))
+        except (RecursionError, MemoryError, ValueError):
+            break
+    cell.broken.append(Broken(1, "\n".join(lines), 1, "too many errors, or too complex to read"))
+    return []
+
+
+def _cut_out(lines: list[str], at: int, message: str) -> Broken:
+    """Blanks the top-level statement around a line, leaving its neighbours to run."""
+    if header := re.match(r"expected an indented block .* on line (\d+)", message):
+        at = int(header[1]) - 1
+    while at and not lines[at].strip():
+        at -= 1
+    starts = [index for index, line in enumerate(lines) if _STARTS_STATEMENT.match(line)]
+    start = max((index for index in starts if index <= at), default=0)
+    end = min((index for index in starts if index > at), default=len(lines))
+    broken = Broken(start + 1, "\n".join(lines[start:end]).rstrip(), at + 1, message)
+    lines[start:end] = [""] * (end - start)
+    return broken
+
+
+def _split(node: ast.stmt) -> list[ast.stmt]:
+    """`import torch, math` gives `math` even where there is no torch."""
+    if isinstance(node, ast.Import):
+        return [ast.copy_location(ast.Import([alias]), node) for alias in node.names]
+    return [] if isinstance(node, ast.Pass) else [node]
+
+
+def _describe(node: ast.stmt, line: int, text: str, filename: str) -> Statement:
+    # Annotations are left unevaluated: one that names something missing should cost nothing.
+    flags = __future__.annotations.compiler_flag
+    code = marshal.dumps(compile(ast.Module([node], []), filename, "exec", flags, dont_inherit=True))
+    kind = _kind(node)
+    return Statement(
+        line,
+        text,
+        code,
+        frozenset(bound_names(node)),
+        frozenset(() if kind in ("definition", "blank", "import") else _changed_names(node)),
+        frozenset(used_names(node)),
+        frozenset(imported_modules(node) if "import" in text else ()),
+        kind,
+        _root(node.value) if isinstance(node, ast.Expr) and kind == "call" else "",
+    )
+
+
+def _kind(node: ast.stmt) -> str:
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        return "import"
+    if isinstance(node, ast.FunctionDef):
+        body = node.body[1:] if ast.get_docstring(node, clean=False) is not None else node.body
+        unwritten = (
+            len(body) == 1 and isinstance(body[0], ast.Raise) and _root(body[0].exc) == "NotImplementedError"
+        )
+        return "blank" if unwritten else "definition"
+    if isinstance(node, ast.ClassDef):
+        return "definition"
+    if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant) and node.value.value is Ellipsis:
+        return "blank"
+    return "call" if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) else "other"
+
+
+def _changed_names(node: ast.stmt) -> set[str]:
+    targets = (part for part in ast.walk(node) if isinstance(part, ast.Attribute | ast.Subscript | ast.Name))
+    return {
+        _root(target)
+        for target in targets
+        if isinstance(target.ctx, ast.Del)
+        or (isinstance(target.ctx, ast.Store) and not isinstance(target, ast.Name))
+    }
+
+
+def _root(node: ast.expr | None) -> str:
+    while isinstance(node, ast.Call | ast.Attribute | ast.Subscript):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return node.id if isinstance(node, ast.Name) else ""

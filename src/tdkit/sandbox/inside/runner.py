@@ -1,0 +1,148 @@
+"""A child's whole life: it runs a notebook's statements, then calls its functions on request."""
+
+import marshal
+import threading
+from os import read, write
+from pickle import loads
+from traceback import walk_tb
+from typing import Any, NoReturn
+
+from tdkit.authoring.calls import IMMUTABLE, Enough, Outcome, Raised, builtin_kind, rebuild_error
+from tdkit.sandbox.codec import flatten, pack
+from tdkit.sandbox.inside.proxies import Proxy, proxy_for
+from tdkit.sandbox.inside.surroundings import Surroundings
+from tdkit.sandbox.protocol import (
+    HEADER,
+    Call,
+    Called,
+    Handle,
+    Load,
+    Loaded,
+    Read,
+    Reply,
+    Served,
+    Starting,
+    Use,
+    Value,
+    frame,
+)
+
+_OUT_OF_ORDER_PASSES = 5
+
+
+class Runner:
+    def __init__(self, channel: int, around: Surroundings) -> None:
+        self._channel = channel
+        self._around = around
+        self._names = vars(around.main)
+        self._cells: dict[str, int] = {}
+        self._ended: Raised | None = None
+        self._asking = threading.Lock()
+
+    def serve(self) -> NoReturn:
+        while True:
+            request = self._receive()
+            if isinstance(request, Read):
+                self._send(self._read(request.name))
+                continue
+            self._around.reseed()
+            self._send(self._load(request) if isinstance(request, Load) else self._call(request))
+
+    def _load(self, load: Load) -> Loaded:
+        self._cells = load.cells
+        errors: dict[int, Raised] = {}
+        waiting = list(range(len(load.steps)))
+        for _ in range(_OUT_OF_ORDER_PASSES):
+            for index in waiting:
+                errors.pop(index, None)
+                self._send(Starting(index))
+                self._around.prompts = 0
+                try:
+                    exec(marshal.loads(load.steps[index].code), self._names)
+                except MemoryError:
+                    raise
+                except BaseException as error:
+                    errors[index] = self._describe(error)
+            # Cells may have been moved since they were run, so a name can come after its first use.
+            waiting = [
+                index
+                for index, error in sorted(errors.items())
+                if error.kind == "NameError"
+                and error.subject in self._names
+                and not all(name in self._names for name in load.steps[index].binds)
+            ]
+        return Loaded(errors, self._around.screen.printed, threading.active_count() - 1)
+
+    def _read(self, name: str) -> Value:
+        value = self._names.get(name)
+        return Value(name in self._names, callable(value), None if callable(value) else flatten(value))
+
+    def _call(self, call: Call) -> Called:
+        outcomes = [self._call_once(call, loads(case)) for case in call.cases]
+        return Called(outcomes, threading.active_count() - 1)
+
+    def _call_once(self, call: Call, given: list[Any]) -> Outcome:
+        values = [proxy_for(value, self._ask) if type(value) is Handle else value for value in given]
+        split = len(values) - len(call.keywords)
+        args, kwargs = values[:split], dict(zip(call.keywords, values[split:], strict=True))
+        result = error = self._ended = None
+        self._around.prompts = 0
+        try:
+            function = self._names[call.name]
+            if call.times is None:
+                result = function(*args, **kwargs)
+            else:
+                result = [function(*args, **kwargs) for _ in range(call.times)]
+        except MemoryError:
+            raise
+        except BaseException as raised:
+            error = self._describe(raised)
+        after = [
+            None if type(value) in IMMUTABLE or type(value) is Handle else flatten(value) for value in given
+        ]
+        return Outcome(flatten(result), after, self._ended or error)
+
+    def _ask(self, handle: int, name: str, args: tuple[Any, ...] | None, kwargs: dict[str, Any]) -> Any:
+        plain = None if args is None else [None if type(arg) is Proxy else flatten(arg) for arg in args]
+        with self._asking:
+            self._send(Use(handle, name, plain, flatten(kwargs) if kwargs else kwargs))
+            served: Served = self._receive()
+        if served.error is None:
+            return proxy_for(served.value, self._ask) if type(served.value) is Handle else served.value
+        if served.error.kind == "Enough":
+            self._ended = served.error
+            raise Enough(served.error.message)
+        raise rebuild_error(served.error)
+
+    def _describe(self, error: BaseException) -> Raised:
+        sites = [
+            (self._cells[place.f_code.co_filename], line or 0)
+            for place, line in walk_tb(error.__traceback__)
+            if place.f_code.co_filename in self._cells
+        ]
+        try:
+            message = str(error)[:300]
+        except Exception:
+            message = ""
+        subject = getattr(error, "filename" if isinstance(error, OSError) else "name", None)
+        subject = subject[:200] if isinstance(subject, str) else ""
+        return Raised(builtin_kind(error), flatten(message), flatten(subject), tuple(sites[-8:]))
+
+    def _send(self, reply: Reply) -> None:
+        data = frame(pack(reply))
+        while data:
+            data = data[write(self._channel, data) :]
+
+    def _receive(self) -> Any:
+        data = self._more()
+        while len(data) < HEADER.size:
+            data += self._more()
+        size = HEADER.size + HEADER.unpack_from(data)[1]
+        while len(data) < size:
+            data += self._more()
+        return loads(data[HEADER.size :])
+
+    def _more(self) -> bytes:
+        if data := read(self._channel, 1 << 16):
+            return data
+        raise EOFError

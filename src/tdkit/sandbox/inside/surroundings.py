@@ -1,0 +1,127 @@
+"""What a notebook expects to find around it, made harmless: otter, IPython, a keyboard, a screen."""
+
+import builtins
+import getpass
+import importlib.abc
+import importlib.machinery
+import io
+import os
+import random
+import sys
+import tempfile
+import warnings
+from collections.abc import Sequence
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+_PROMPTS_ANSWERED = 20
+
+
+class Inert:
+    """Takes any call and has any attribute, and does nothing."""
+
+    def __call__(self, *args: Any, **kwargs: Any) -> "Inert":
+        return self
+
+    def __getattr__(self, name: str) -> "Inert":
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self
+
+
+class _Screen(io.RawIOBase):
+    printed = 0
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def write(self, data: Any) -> int:
+        self.printed += len(data)
+        return len(data)
+
+
+class Surroundings:
+    def __init__(self) -> None:
+        self.main = ModuleType("__main__")
+        self.screen = _Screen()
+        self.prompts = 0
+        self._generators = 0
+        self._default_rng = np.random.default_rng
+        self._shell: Any = None
+
+    def reseed(self) -> None:
+        """Makes code that draws at random earn the same marks each time."""
+        random.seed(0)
+        np.random.seed(0)
+        self._generators = 0
+
+    def default_rng(self, seed: Any = None) -> np.random.Generator:
+        if seed is None:
+            self._generators += 1
+            seed = (0x7D, self._generators)
+        return self._default_rng(seed)
+
+    def input(self, *args: Any, **kwargs: Any) -> str:
+        """As if Enter were pressed; but a loop that waits for a certain answer is not kept going."""
+        self.prompts += 1
+        if self.prompts > _PROMPTS_ANSWERED:
+            raise EOFError("nobody is at the keyboard while a notebook is graded")
+        return ""
+
+    def get_ipython(self) -> Any:
+        if self._shell is None:
+            from IPython.core.interactiveshell import InteractiveShell
+            from traitlets.config import Config
+
+            config = Config({"HistoryManager": {"enabled": False}})
+            self._shell = InteractiveShell.instance(user_module=self.main, config=config)
+            self._shell.system = Inert()
+            self._shell.getoutput = lambda *args, **kwargs: []
+        return self._shell
+
+
+def furnish(scratch: str) -> Surroundings:
+    """Run in the server, once, so that every child starts with all of it."""
+    around = Surroundings()
+    os.chdir(scratch)
+    os.environ.clear()
+    os.environ.update(HOME=scratch, TMPDIR=scratch, MPLBACKEND="Agg", OPENBLAS_NUM_THREADS="1")
+    tempfile.tempdir = scratch
+    # Last, so that a student's own modules can be imported but never shadow another.
+    sys.path.append(scratch)
+    sys.argv[:] = [""]
+    sys.dont_write_bytecode = True
+    sys.stdout = sys.stderr = io.TextIOWrapper(io.BufferedWriter(around.screen), "utf-8", "replace")
+    warnings.simplefilter("ignore")
+    inert = Inert()
+    otter = ModuleType("otter")
+    vars(otter).update(Notebook=inert)
+    sys.modules.update(__main__=around.main, otter=otter)
+    vars(builtins).update(input=around.input, get_ipython=around.get_ipython, exit=sys.exit, quit=sys.exit)
+    vars(builtins).update(display=inert, help=inert, breakpoint=inert, grader=inert)
+    vars(getpass).update(getpass=around.input)
+    vars(np.random).update(default_rng=around.default_rng)
+    return around
+
+
+class _Helpers(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    def __init__(self, sources: dict[str, str]) -> None:
+        self._sources = sources
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> importlib.machinery.ModuleSpec | None:
+        return importlib.machinery.ModuleSpec(name, self) if name in self._sources else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        exec(compile(self._sources[module.__name__], f"{module.__name__}.py", "exec"), vars(module))
+
+
+def offer_helpers(sources: dict[str, str]) -> None:
+    """The modules that the handout carries come from memory, so no course folder need be readable."""
+    sys.meta_path.insert(0, _Helpers(sources))

@@ -1,0 +1,118 @@
+"""The messages between the worker and a child.
+
+Requests are pickles, since the child trusts the worker. Replies are plain data and never a verdict.
+"""
+
+import struct
+from typing import Any
+
+from msgspec import Struct
+
+from tdkit.authoring.calls import Outcome, Raised
+
+MARK = b"tdk\x01"
+HEADER = struct.Struct("!4sI")
+MAX_REPLY_BYTES = 4 << 20
+OUT_OF_MEMORY_EXIT = 97
+
+
+def frame(payload: bytes) -> bytes:
+    return HEADER.pack(MARK, len(payload)) + payload
+
+
+class Setup(Struct):
+    """All that a fork server is told. It names no test and holds no seed."""
+
+    libraries: list[str]
+    """The folders that Python imports from."""
+    private: list[str]
+    helpers: dict[str, str]
+    preload: list[str]
+    temporary: str
+    memory_mb: int
+    disk_mb: int
+    cpu_seconds: float
+
+
+class Ready(Struct):
+    """The server's answer to `Setup`."""
+
+    scratch: str = ""
+    method: str = ""
+    refusal: str = ""
+
+
+class Step(Struct, array_like=True):
+    """One top-level statement."""
+
+    code: bytes
+    binds: tuple[str, ...]
+
+
+class Load(Struct, array_like=True):
+    steps: list[Step]
+    cells: dict[str, int]
+    """The cell number for each file name that code was compiled under."""
+
+
+class Read(Struct, array_like=True):
+    name: str
+
+
+class Call(Struct, array_like=True):
+    name: str
+    cases: list[bytes]
+    """Each a pickled list of arguments, so that cases share no object."""
+    keywords: tuple[str, ...]
+    """The names of the last arguments."""
+    times: int | None
+
+
+class Handle(Struct, array_like=True):
+    """Stands for an object that stays in the worker."""
+
+    number: int
+    methods: tuple[str, ...] = ()
+    attributes: tuple[str, ...] = ()
+    stands_for: str = ""
+
+
+class Served(Struct, array_like=True):
+    """What came of a `Use`."""
+
+    value: Any = None
+    error: Raised | None = None
+
+
+class Starting(Struct, array_like=True, tag=0):
+    step: int
+
+
+class Loaded(Struct, array_like=True, tag=1):
+    errors: dict[int, Raised]
+    printed: int
+    threads: int
+
+
+class Value(Struct, array_like=True, tag=2):
+    defined: bool
+    is_function: bool
+    value: Any
+
+
+class Called(Struct, array_like=True, tag=3):
+    outcomes: list[Outcome]
+    """Arguments that cannot have changed are None here."""
+    threads: int
+
+
+class Use(Struct, array_like=True, tag=4):
+    """Reads an attribute of a handle or, with `args`, calls it. An empty name is the handle itself."""
+
+    handle: int
+    name: str
+    args: list[Any] | None
+    kwargs: dict[str, Any]
+
+
+Reply = Starting | Loaded | Value | Called | Use

@@ -1,0 +1,102 @@
+"""Proves that the hidden tests catch every mutant of the reference that behaves differently."""
+
+import copy
+import signal
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from tdkit.authoring import Catalogue, Function, Probe
+from tdkit.authoring.calls import Stopped, is_handle
+from tdkit.blueprint import Blueprint, reference_source
+from tdkit.diagnosis import Diagnoser
+from tdkit.grading.scoring import run_hidden_tests
+from tdkit.grading.suite import Suite, TestFault
+from tdkit.verify.mutation import mutants
+from tdkit.verify.proof import Proof
+
+_SECONDS_TO_HANG = 1.0
+_MAX_RECORDED_CALLS = 200
+
+
+def prove_mutants(blueprint: Blueprint, suite: Suite) -> Proof:
+    proof = Proof("mutants of the reference are caught, or equivalent")
+    for name in blueprint.code_questions:
+        reference = blueprint.reference(name)
+        catalogue = blueprint.catalogues.get(name) or _from_the_tests(suite, name, reference)
+        diagnoser = Diagnoser(catalogue, reference)
+        for mutant in mutants(reference_source(blueprint.assignment, name)):
+            names = dict(vars(blueprint.solutions))
+            subject, problem = f"{name}, {mutant.change}", ""
+            with _patience():
+                exec(compile(mutant.tree, "<mutant>", "exec"), names)
+                if _survives(suite, name, names[name]):
+                    problem = "it behaves differently, yet passes the hidden tests"
+                    if diagnoser.behaves_rightly(names[name]):
+                        problem = ""
+                        proof.remarks.append(f"equivalent on every probe: {subject}")
+            proof.record(subject, problem)
+    proof.detail = f"{len(proof.remarks)} equivalent"
+    return proof
+
+
+def _survives(suite: Suite, name: str, function: Function) -> bool:
+    try:
+        return not run_hidden_tests(suite, name, lambda: function).failed
+    except TestFault as fault:
+        # In this process a mutant's own NameError reaches the test as it is. Any other is the test's.
+        if isinstance(fault.__cause__, NameError):
+            return False
+        raise
+
+
+@contextmanager
+def _patience() -> Iterator[None]:
+    """Stops a mutant that never ends."""
+
+    def stop(*_: object) -> None:
+        raise Stopped("time", "does not finish")
+
+    before = signal.signal(signal.SIGVTALRM, stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, _SECONDS_TO_HANG)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except Stopped:
+        pass
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
+
+
+def _from_the_tests(suite: Suite, name: str, reference: Function) -> Catalogue:
+    """Probes for a question with no catalogue: what its tests pass in, and the same with other floats."""
+    calls: list[tuple[Any, ...]] = []
+
+    def recording(*args: Any, **kwargs: Any) -> Any:
+        if not kwargs and not any(map(is_handle, args)) and len(calls) < _MAX_RECORDED_CALLS:
+            calls.append(copy.deepcopy(args))
+        return reference(*args, **kwargs)
+
+    run_hidden_tests(suite, name, lambda: recording)
+    changes: list[Callable[[Any], Any]] = [lambda x: x, lambda x: 0.7 * x]
+    catalogue = Catalogue(
+        lambda: reference, {}, [Probe(_varied(args, change)) for change in changes for args in calls]
+    )
+    # Inputs that the reference refuses, or answers with NaN, say nothing about a mutant.
+    views = catalogue.observe(reference, catalogue.probes)
+    usable = [not view["raised"] and catalogue.same(view, view) for view in views]
+    catalogue.probes = [probe for probe, keep in zip(catalogue.probes, usable, strict=True) if keep]
+    return catalogue
+
+
+def _varied(value: Any, change: Callable[[Any], Any]) -> Any:
+    if isinstance(value, dict):
+        return {key: _varied(item, change) for key, item in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(_varied(item, change) for item in value)
+    is_floats = isinstance(value, np.ndarray) and value.dtype.kind == "f"
+    return change(value) if is_floats or isinstance(value, float) else value

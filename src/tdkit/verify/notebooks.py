@@ -1,0 +1,107 @@
+"""Proofs that go through real notebooks and the real sandbox."""
+
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from tdkit.authoring import Number
+from tdkit.blueprint import Blueprint, Sample, load_samples
+from tdkit.grading import grade_all
+from tdkit.handout import fill_in, leaks, notebook_bytes, right_answers
+from tdkit.handout.building import Notebook
+from tdkit.results import QuestionResult, Result, Submission
+from tdkit.verify.proof import Proof
+
+
+@dataclass
+class _Case:
+    proof: Proof
+    subject: str
+    answers: Mapping[str, str]
+    judge: Callable[[Result], str]
+
+
+def prove_notebooks(blueprint: Blueprint, handout: Notebook) -> list[Proof]:
+    cases = list(_cases(blueprint))
+    with tempfile.TemporaryDirectory(prefix="tdkit-verify-") as folder:
+        submissions = []
+        for number, case in enumerate(cases):
+            path = Path(folder, f"{number}.ipynb")
+            path.write_bytes(notebook_bytes(fill_in(blueprint, handout, case.answers)))
+            submissions.append(Submission(str(number), {blueprint.assignment.notebook.name: path}))
+        results = dict(grade_all(blueprint.assignment, submissions))
+    for number, case in enumerate(cases):
+        result = results[str(number)]
+        case.proof.record(case.subject, "; ".join(result.attention) or case.judge(result))
+    return list({case.proof.claim: case.proof for case in cases}.values())
+
+
+def prove_handout(blueprint: Blueprint, handout: Notebook) -> Proof:
+    proof = Proof("the handout leaks nothing")
+    proof.record("handout", "; ".join(leaks(blueprint, handout)))
+    return proof
+
+
+def _cases(blueprint: Blueprint) -> Iterator[_Case]:
+    right = {
+        name: answer
+        for name, answer in right_answers(blueprint).items()
+        if blueprint.questions[name].info.kind != "written"
+    }
+    yield _Case(Proof("the reference earns everything"), "reference", right, partial(_all_full, right))
+    yield _Case(Proof("the blank earns 0"), "blank", {}, _all_zero)
+    styles, wrong = Proof("right styles earn full marks"), Proof("wrong samples lose marks, and are named")
+    for name, samples in load_samples(blueprint.assignment).items():
+        for sample in samples:
+            answers = {**right, name: sample.code}
+            if sample.mistakes is None:
+                yield _Case(styles, f"{name}, {sample.about}", answers, partial(_all_full, right))
+            else:
+                judge = partial(_only_this_wrong, right, name, sample, name in blueprint.catalogues)
+                yield _Case(wrong, f"{name}, {sample.about}", answers, judge)
+    slips = Proof("by-hand slips lose marks, and are named")
+    for name, question in blueprint.questions.items():
+        for mistake, value in question.answer.slips if isinstance(question.answer, Number) else ():
+            slip = Sample(mistake.id, f"{name} = {float(value)!r}", (mistake.id,), earns_nothing=True)
+            judge = partial(_only_this_wrong, {}, name, slip, True)
+            yield _Case(slips, f"{name}, {mistake.id}", {name: slip.code}, judge)
+
+
+def _all_full(names: Mapping[str, str], result: Result, apart_from: str = "") -> str:
+    return "; ".join(
+        f"{mark.id} earns {mark.score} of {mark.max_score:g}" if _lost(mark) else f"{mark.id} is accused"
+        for mark in result.questions
+        if mark.id in names and mark.id != apart_from and (_lost(mark) or mark.diagnosis)
+    )
+
+
+def _all_zero(result: Result) -> str:
+    return "; ".join(
+        f"{mark.id} earns {mark.score}" if mark.score != 0 else f"{mark.id} seems answered"
+        for mark in result.questions
+        if mark.score != 0 or mark.answered
+    )
+
+
+def _only_this_wrong(
+    right: Mapping[str, str], name: str, sample: Sample, shows_a_case: bool, result: Result
+) -> str:
+    mark = next(mark for mark in result.questions if mark.id == name)
+    named = sorted(mistake.id for mistake in mark.diagnosis.mistakes) if mark.diagnosis else []
+    if mark.max_score and not _lost(mark):
+        return "it earns full marks"
+    if sample.earns_nothing and mark.score:
+        return f"it earns {mark.score:g}, not 0"
+    if not result.repeatable:
+        return "; ".join(result.notes)
+    if named != sorted(sample.mistakes or ()):
+        return f"it is named {named}, not {sorted(sample.mistakes or ())}"
+    if shows_a_case and not (mark.diagnosis and (mark.diagnosis.examples or mark.diagnosis.error)):
+        return "it gets no counter-example"
+    return _all_full(right, result, apart_from=name)
+
+
+def _lost(mark: QuestionResult) -> bool:
+    return mark.score != mark.max_score
