@@ -7,6 +7,24 @@ from typing import Annotated
 import typer
 
 from tdkit.cli.app import AssignmentName, app
+from tdkit.cli.feedback import say_top
+from tdkit.cli.printing import say
+
+
+@app.command()
+def demo() -> None:
+    """Grade a made-up class in ./tdkit-demo/, and write its reports."""
+    from tdkit.commands import demo as command
+
+    print(f"Making a course and a made-up class in {command.FOLDER}/ ...", flush=True)
+    rounds = list(command.demo(command.FOLDER))
+    say()
+    say_top(rounds[0].summary)
+    say("\nOpen these in a browser:")
+    for done in rounds:
+        say(f"  {os.path.relpath(done.class_report)}  (links to {len(done.pages)} students' reports)")
+    say(f"  {os.path.relpath(command.telling_page(rounds[0]))}  (what one student gets)")
+    say(f"\nIt is an ordinary course: try `cd {command.FOLDER}` and `tdkit status`.")
 
 
 @app.command()
@@ -15,8 +33,8 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where the c
     from tdkit.scaffold.course import create_course
 
     course = create_course(folder)
-    print(f"Made a course in {folder}, with {', '.join(course.assignments)}.")
-    print("Keep it private: it holds the solutions and the seed. Next, inside it: tdkit release hw1")
+    say(f"Made a course in {folder}, with {', '.join(course.assignments)}.")
+    say("Keep it private: it holds the solutions and the seed. Next, inside it: tdkit release hw1")
 
 
 @app.command()
@@ -26,9 +44,9 @@ def new(name: Annotated[str, typer.Argument(help="Letters, digits, - and _, such
     from tdkit.scaffold.assignment import create_assignment
 
     assignment = create_assignment(find_course(), name)
-    print(f"Added {name} to course.toml. Edit these, then run `tdkit verify {name}`:")
+    say(f"Added {name} to course.toml. Edit these, then run `tdkit verify {name}`:")
     for path in (assignment.notebook, assignment.solution, assignment.autograder):
-        print(f"  {os.path.relpath(path)}")
+        say(f"  {os.path.relpath(path)}")
 
 
 @app.command()
@@ -37,7 +55,7 @@ def release(assignment: AssignmentName) -> None:
     from tdkit.commands.release import release
     from tdkit.course import find_course
 
-    print(f"Hand out {os.path.relpath(release(find_course().assignment(assignment)))}")
+    say(f"Hand out {os.path.relpath(release(find_course().assignment(assignment)))}")
 
 
 @app.command()
@@ -50,4 +68,4 @@ def solution(
     from tdkit.course import find_course
 
     solution(find_course().assignment(assignment), output)
-    print(f"Wrote {output}")
+    say(f"Wrote {output}")

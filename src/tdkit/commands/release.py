@@ -2,30 +2,40 @@
 
 from pathlib import Path
 
-from tdkit.blueprint import load_blueprint
-from tdkit.course import Assignment
+from tdkit.blueprint import Blueprint, load_blueprint
+from tdkit.course import Assignment, Course
 from tdkit.errors import UserError
 from tdkit.files import write_atomically, write_if_changed
 from tdkit.gradebook import open_gradebook
 from tdkit.handout import build_handout, fill_in, leaks, notebook_bytes, right_answers
+from tdkit.handout.building import Notebook
 
 
 def release(assignment: Assignment) -> Path:
-    blueprint = load_blueprint(assignment)
+    release_blueprint(load_blueprint(assignment))
+    return assignment.handout
+
+
+def release_blueprint(blueprint: Blueprint) -> Notebook:
+    assignment = blueprint.assignment
     handout = build_handout(blueprint)
     if found := leaks(blueprint, handout):
         raise UserError(f"Nothing was released. {' '.join(found)}")
     with open_gradebook(assignment.course) as gradebook:
         gradebook.record_release(assignment, [question.info for question in blueprint.questions.values()])
         write_if_changed(assignment.handout, notebook_bytes(handout))
-    return assignment.handout
+    return handout
 
 
 def solution(assignment: Assignment, target: Path) -> None:
-    course = assignment.course
-    for folder in (course.root / "assignments", course.data / "release"):
-        if target.resolve().is_relative_to(folder):
-            raise UserError(f"{folder} holds what students get. Write the solution somewhere else.")
+    refuse_student_folders(assignment.course, target)
     blueprint = load_blueprint(assignment)
     solved = fill_in(blueprint, build_handout(blueprint), right_answers(blueprint))
     write_atomically(target, notebook_bytes(solved))
+
+
+def refuse_student_folders(course: Course, target: Path) -> None:
+    """For a file that holds the solutions."""
+    for folder in (course.root / "assignments", course.data / "release"):
+        if target.resolve().is_relative_to(folder):
+            raise UserError(f"{folder} holds what students get. Write {target.name} somewhere else.")

@@ -10,6 +10,7 @@ from tdkit.authoring import Number, Written
 from tdkit.authoring.values import close
 from tdkit.blueprint import Blueprint, Question, SourceCell
 from tdkit.blueprint.names import bound_names, imported_modules
+from tdkit.errors import UserError
 from tdkit.handout.answers import stub_cells
 from tdkit.handout.building import Notebook
 from tdkit.handout.set_up import carried_files
@@ -139,7 +140,11 @@ def _functions(path: Path) -> Iterator[tuple[ast.FunctionDef, str]]:
     """Each top-level function of a file, with its body's squeezed text."""
     source = path.read_text(encoding="utf-8-sig") if path.is_file() else ""
     lines = source.split("\n")
-    for node in SourceCell(0, path.name, "code", source).statements:
+    try:
+        statements = ast.parse(source).body
+    except SyntaxError as error:
+        raise UserError(f"{path} has a syntax error on line {error.lineno}.") from None
+    for node in statements:
         if isinstance(node, ast.FunctionDef) and (body := _body(node)):
             yield node, _squeezed("\n".join(lines[body[0].lineno - 1 : node.end_lineno]))
 

@@ -44,7 +44,7 @@ def set_up_source(blueprint: Blueprint, visible: VisibleTests, checked: dict[str
         "checking/manifest.json": json.dumps({"stamp": assignment.stamp, "questions": checked}),
         **{f"tests/{name}.py": _OTTER_FILE.format(name) for name in checked},
     }
-    packages = {module: _distribution(module) for module in third_party_modules(blueprint, visible.source)}
+    packages = {module: distribution(module) for module in third_party_modules(blueprint, visible.source)}
     return Template((_HERE / "set_up_cell.py.txt").read_text(encoding="utf-8").rstrip()).substitute(
         folder=f"{assignment.name}-support",
         stamp=assignment.stamp,
@@ -63,11 +63,17 @@ def third_party_modules(blueprint: Blueprint, *sources: str) -> list[str]:
     """What the notebook, its helpers and these sources import that has to be installed."""
     nodes: list[ast.AST] = [ast.parse(source) for source in (*blueprint.helpers.values(), *sources)]
     nodes += [statement for cell in blueprint.cells for statement in cell.statements]
-    modules = {module for node in nodes for module in imported_modules(node)}
+    imports = [child for node in nodes for child in ast.walk(node) if _is_absolute_import(child)]
+    modules = {module for node in imports for module in imported_modules(node)}
     return sorted(modules - sys.stdlib_module_names - blueprint.helpers.keys())
 
 
-def _distribution(module: str) -> str:
+def _is_absolute_import(node: ast.AST) -> bool:
+    return isinstance(node, ast.Import) or (isinstance(node, ast.ImportFrom) and not node.level)
+
+
+def distribution(module: str) -> str:
+    """The name that pip knows a module by."""
     if any(metadata.distributions(name=module)):
         return module
     return metadata.packages_distributions().get(module, [module])[0]

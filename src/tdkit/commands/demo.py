@@ -1,0 +1,66 @@
+"""`tdkit demo`: a course and a made-up class, taken through the same steps as a real one."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from tdkit.blueprint import load_blueprint
+from tdkit.commands.feedback import feedback
+from tdkit.commands.grade import grade
+from tdkit.commands.release import release_blueprint
+from tdkit.course import Assignment
+from tdkit.errors import UserError
+from tdkit.files import write_atomically
+from tdkit.records import Standing
+from tdkit.reports import Feedback
+from tdkit.scaffold.course import create_course
+from tdkit.scaffold.mishaps import MISHAPS
+from tdkit.scaffold.sample_class import write_class
+
+FOLDER = Path("tdkit-demo")
+
+_MARKER = ".made-by-tdkit-demo"
+_SEED = 2015
+_CLASS, _LATER_CLASS = 36, 4
+
+
+def demo(folder: Path) -> Iterator[Feedback]:
+    """Each assignment's reports. The first has a whole class, awkward files and all."""
+    _start_afresh(folder)
+    for number, assignment in enumerate(create_course(folder, _SEED).assignments.values()):
+        grade(assignment, [_hand_in(assignment, whole_class=number == 0)], detail=False)
+        yield feedback(assignment)
+
+
+def telling_page(done: Feedback) -> Path:
+    """The report with the most mistakes named in code."""
+
+    def named(standing: Standing) -> int:
+        results = [mark.result for mark in standing.marks.values()]
+        return sum(len(result.diagnosis.mistakes) for result in results if result.code and result.diagnosis)
+
+    return done.pages[max(done.summary.handed_in, key=named).student.id]
+
+
+def _start_afresh(folder: Path) -> None:
+    if (folder / _MARKER).is_file() and not folder.is_symlink():
+        # The marker stays, so that a run that is cut short leaves a folder that the next may clear.
+        for path in set(folder.iterdir()) - {folder / _MARKER}:
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
+    elif folder.is_symlink() or folder.is_file() or any(folder.glob("*")):
+        raise UserError(
+            f"{folder} was not made by the demo, so it is left alone. Run the demo somewhere else."
+        )
+    write_atomically(folder / _MARKER, b"`tdkit demo` empties this folder each time that it runs.\n")
+
+
+def _hand_in(assignment: Assignment, whole_class: bool) -> Path:
+    blueprint = load_blueprint(assignment)
+    download = assignment.course.root / "downloads" / assignment.name
+    size, mishaps = (_CLASS, MISHAPS) if whole_class else (_LATER_CLASS, ())
+    handout = release_blueprint(blueprint)
+    write_class(blueprint, download, size, _SEED, flawless=0.25, mishaps=mishaps, handout=handout)
+    return download

@@ -1,0 +1,1 @@
+"""Gradescope: the autograder zip (`packing`), and what runs inside it for each submission (`__main__`)."""

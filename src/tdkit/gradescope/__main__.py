@@ -1,0 +1,83 @@
+"""Grades the one submission of a Gradescope run. With --rehearse, grades the reference answers instead."""
+
+import dataclasses
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+import msgspec
+
+from tdkit.blueprint import Blueprint, load_blueprint
+from tdkit.course import Assignment, load_course
+from tdkit.errors import UserError
+from tdkit.files import write_atomically
+from tdkit.gradescope.report import results_json
+from tdkit.grading import grade_all
+from tdkit.handout import build_handout, fill_in, notebook_bytes, right_answers
+from tdkit.intake import read_attempts
+from tdkit.results import Result, Submission
+
+# A container has 768 MB by default, of which the grader and its fork server take about 250.
+_MEMORY_MB = 384
+
+
+def main(source: Path, rehearsal: bool) -> None:
+    blueprint = load_blueprint(_assignment(source))
+    if rehearsal:
+        _rehearse(blueprint)
+        return
+    root = source.parent
+    private = [source, *(root / name for name in ("results", "submission", "submission_metadata.json"))]
+    result = _grade(blueprint.assignment, root / "submission", [path for path in private if path.exists()])
+    questions = [question.info for question in blueprint.questions.values()]
+    report = results_json(blueprint.assignment.name, questions, result)
+    write_atomically(root / "results" / "results.json", json.dumps(report, indent=1).encode())
+
+
+def _assignment(source: Path) -> Assignment:
+    course = load_course(source / "course")
+    limits = course.settings.limits
+    limits = msgspec.structs.replace(limits, memory_mb=min(limits.memory_mb, _MEMORY_MB))
+    settings = msgspec.structs.replace(course.settings, limits=limits, data="term")
+    return dataclasses.replace(course, settings=settings).assignments[(source / "assignment").read_text()]
+
+
+def _grade(assignment: Assignment, folder: Path, private: list[Path]) -> Result:
+    with tempfile.TemporaryDirectory(prefix="tdkit-") as scratch:
+        files: dict[str, Path] = {}
+        attention: list[str] = []
+        if any(folder.glob("*")):
+            with read_attempts([folder], assignment, [], student="student") as attempts:
+                for attempt in attempts:
+                    attention += attempt.attention
+                    for file in attempt.files:
+                        name = f"{len(files)}/{file.name}" if file.name in files else file.name
+                        files[name] = Path(scratch, str(len(files)))
+                        files[name].write_bytes(file.read())
+        if not files:
+            return Result([], attention or ["No file was handed in."])
+        submission = Submission("student", files)
+        ((_, result),) = grade_all(
+            assignment, [submission], jobs=1, visible=True, private=[*private, Path(scratch)]
+        )
+    result.attention[:0] = attention
+    return result
+
+
+def _rehearse(blueprint: Blueprint) -> None:
+    with tempfile.TemporaryDirectory(prefix="tdkit-") as folder:
+        solved = fill_in(blueprint, build_handout(blueprint), right_answers(blueprint))
+        Path(folder, "solved.ipynb").write_bytes(notebook_bytes(solved))
+        result = _grade(blueprint.assignment, Path(folder), [Path(folder)])
+    lost = [f"{q.id}: {q.feedback()}" for q in result.questions if q.score not in (None, q.max_score)]
+    if problems := result.attention + lost:
+        raise UserError(f"The reference answers do not earn full marks here. {' '.join(problems)}")
+    print("The reference answers earn full marks here.")
+
+
+if __name__ == "__main__":
+    try:
+        main(Path(sys.argv[1]).resolve(), "--rehearse" in sys.argv[2:])
+    except UserError as error:
+        sys.exit(f"tdkit: {error}")

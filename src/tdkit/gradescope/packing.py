@@ -1,0 +1,58 @@
+"""Builds the autograder zip: two scripts, the course, and this engine, which no registry has."""
+
+import io
+import sys
+import zipfile
+from importlib import metadata
+from pathlib import Path
+
+from tdkit.blueprint import Blueprint
+from tdkit.course.model import PACKAGE
+from tdkit.handout.set_up import distribution, third_party_modules
+from tdkit.scaffold.course import course_files, source_files
+
+_SCRIPTS = ("setup.sh", "run_autograder")
+_ENGINE_NEEDS = ("charset-normalizer", "ipython", "msgspec", "numpy", "psutil", "pytest", "pyyaml", "tzdata")
+_STUDENTS_MAY_IMPORT = ("gymnasium", "matplotlib")
+_COURSE_PACKAGES = {"autograder", "solutions", "tdkit"}
+
+
+def autograder_zip(blueprint: Blueprint) -> bytes:
+    root = blueprint.assignment.course.root
+    engine = [path for path in source_files(PACKAGE) if not path.is_relative_to(PACKAGE / "_course")]
+    files = {
+        **{name: (Path(__file__).parent / name).read_bytes() for name in _SCRIPTS},
+        "assignment": blueprint.assignment.name.encode(),
+        "python-version": b"%d.%d" % sys.version_info[:2],
+        "requirements.txt": "".join(f"{line}\n" for line in _requirements(blueprint)).encode(),
+        **{f"course/{path.relative_to(root).as_posix()}": path.read_bytes() for path in course_files(root)},
+        **{f"tdkit/{path.relative_to(PACKAGE).as_posix()}": path.read_bytes() for path in engine},
+    }
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, data in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, so that the modes count.
+            entry.external_attr = (0o100755 if name in _SCRIPTS else 0o100644) << 16
+            # A checkout on Windows may have given the scripts line ends that bash refuses.
+            data = data.replace(b"\r\n", b"\n") if name in _SCRIPTS else data
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def _requirements(blueprint: Blueprint) -> list[str]:
+    """Pinned to what is installed here: another NumPy could draw other numbers than the handout's."""
+    assignment = blueprint.assignment
+    root = assignment.course.root
+    staff = [*assignment.autograder.rglob("*.py"), *(root / "solutions").glob("*.py")]
+    modules = third_party_modules(blueprint, *(path.read_text(encoding="utf-8-sig") for path in staff))
+    own = _COURSE_PACKAGES | {path.stem for path in (root / "assignments").rglob("*.py")}
+    names = {distribution(module) for module in modules if module not in own}
+    return [_pinned(name) for name in sorted({*names, *_ENGINE_NEEDS, *_STUDENTS_MAY_IMPORT, "pyseccomp"})]
+
+
+def _pinned(name: str) -> str:
+    try:
+        return f"{name}=={metadata.version(name).partition('+')[0]}"
+    except metadata.PackageNotFoundError:
+        return name
