@@ -1,0 +1,231 @@
+"""What a PATH is: a platform's download, a class of plain files and folders, or one student's work."""
+
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from tdkit.errors import UserError
+from tdkit.intake import limits
+from tdkit.intake.archives import ESCAPES, OTTER_MARK, Archives, read_file
+from tdkit.intake.downloads import Context, is_download, read_download
+from tdkit.intake.names import CourseWords, names_a_class, names_a_version, stem
+from tdkit.intake.parcel import Parcel
+from tdkit.intake.timestamps import parse_timestamp
+from tdkit.intake.tree import Entry, File, Folder, Unreadable, from_disk, holds_work
+from tdkit.records import Student
+
+TIMESTAMP = "timestamp.txt"
+NAMELESS = (
+    "Its name does not say whose it is. Grade it with --student ID, or give it an owner with `resolve`."
+)
+
+# What may lie beside a class's work without being anybody's.
+STAFF_STEMS = {"readme", "index", "roster", "notes", "requirements", "conftest", "license", "tests", "data"}
+STAFF_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".toml", ".yml", ".yaml", ".ini", ".db", ".log", ".otter")
+
+
+class Layout:
+    def __init__(self, context: Context, archives: Archives, course_words: CourseWords) -> None:
+        self.context = context
+        self.assignment = context.assignment
+        self.people = context.people
+        self.archives = archives
+        self.is_nameless = course_words.tell_nobody_apart
+
+    def read(self, paths: Sequence[Path], *, one_student: bool) -> list[Parcel]:
+        """With `one_student`, whatever is not a platform's download makes one parcel with no sender."""
+        parcels = []
+        beside: dict[str, list[Entry]] = defaultdict(list)
+        whole = Parcel("", [])
+        for path in dict.fromkeys(Path(os.path.abspath(path)) for path in paths):
+            entry = self._load(path, alone=len(paths) == 1 and not one_student)
+            if is_download([entry]):
+                # A shell's `download/*` gives the files of one download one by one.
+                beside[str(path.parent)].append(entry)
+            elif one_student and not self._wraps_download(entry):
+                whole.origin = whole.origin or entry.name
+                whole.add(entry)
+            elif len(paths) == 1 or not self._is_staffs(entry):
+                parcels += self._read_path(path, entry)
+        for entries in beside.values():
+            parcels += self._read_class(Folder("", entries))
+        return parcels + [whole] * bool(whole.origin)
+
+    def _load(self, path: Path, *, alone: bool) -> Entry:
+        if not path.exists():
+            raise UserError(f"{path} does not exist.")
+        entry = from_disk(path)
+        if alone and isinstance(entry, File) and entry.is_zip:
+            try:
+                self.archives.check(entry)
+            except Unreadable as problem:
+                raise UserError(f"{path} {problem}.") from None
+        return entry
+
+    def _read_path(self, path: Path, entry: Entry) -> list[Parcel]:
+        folder = self._opened(entry)
+        if folder is None:
+            return [self._read_student(_label(entry), [entry])]
+        if path.name == "submitted" and folder is entry:
+            return self._read_class(folder, is_nbgraders=True)
+        if path.parent.name == "submitted" and folder is entry and not self._wraps_download(folder):
+            return self._read_class(Folder("", [folder]), is_nbgraders=True)
+        if path.name == self.assignment.name and path.parent.parent.name == "submitted":
+            return [self._read_nbgrader(path.parent.name, folder)]
+        if self._is_one_students(_label(entry), folder):
+            return [self._read_student(_label(entry), [entry])]
+        return self._read_class(folder, zipped=isinstance(entry, File))
+
+    def _opened(self, entry: Entry) -> Folder | None:
+        """A folder or a zip, to look inside. Otter's export is never more than one student's work."""
+        if isinstance(entry, Folder):
+            return entry
+        try:
+            folder = self.archives.unzip(entry) if entry.is_zip else None
+        except Unreadable:
+            return None
+        return None if folder is None or folder.find(OTTER_MARK) else folder
+
+    def _is_one_students(self, label: str, folder: Folder) -> bool:
+        """Only the folder's own name can say whose it is, and that name may be a student's."""
+        work = _work(folder)
+        if not work or self._wraps_download(folder):
+            return False
+        named = [entry for entry in work if self._names_somebody(entry)]
+        if self.people.knows(label):
+            return not any(self.people.knows(_label(entry)) for entry in named if _label(entry) != label)
+        if named or names_a_class(label):
+            return False
+        # Two nameless notebooks, or two exports, may well be two students'.
+        files = [file for entry in work for _, file in Folder("", [entry]).walk() if holds_work(file)]
+        return sum(file.is_zip for file in files) <= 1 >= sum(file.is_notebook for file in files)
+
+    def _names_somebody(self, entry: Entry) -> bool:
+        if isinstance(entry, File):
+            return not self.is_nameless(stem(entry.name)) or (entry.is_zip and self._holds_names(entry))
+        return not self.is_nameless(entry.name) or self._holds_names(entry)
+
+    def _holds_names(self, entry: Entry, depth: int = 0) -> bool:
+        folder = self._opened(entry) if depth < limits.ZIP_DEPTH else None
+        return folder is not None and any(
+            not self.is_nameless(_label(inner)) or self._holds_names(inner, depth + 1)
+            for inner in _work(folder)
+        )
+
+    def _wraps_download(self, entry: Entry, depth: int = 0) -> bool:
+        folder = self._opened(entry) if depth <= limits.ZIP_DEPTH else None
+        if folder is None:
+            return False
+        work = _work(folder)
+        return is_download(folder.entries) or (len(work) == 1 and self._wraps_download(work[0], depth + 1))
+
+    def _read_class(
+        self, folder: Folder, *, zipped: bool = False, is_nbgraders: bool = False, depth: int = 0
+    ) -> list[Parcel]:
+        parcels: list[Parcel] = []
+        entries = folder.entries
+        if in_download := is_download([e for e in entries if e.name not in self.people.by_id]):
+            parcels, entries = read_download(entries, self.context)
+        entries = [entry for entry in entries if not self._is_staffs(entry)]
+        may_nest = not (in_download or is_nbgraders) and depth < limits.ZIP_DEPTH
+        all_downloads = may_nest and all(map(self._wraps_download, _work(folder)))
+        alone = len(_work(folder)) == 1
+        by_label: dict[tuple[str, int], list[Entry]] = defaultdict(list)
+        for position, entry in enumerate(entries):
+            if isinstance(entry, File) and entry.problem == ESCAPES:
+                parcels.append(Parcel(entry.name, [], files=[(entry.name, entry)]))
+            elif may_nest and (inner := self._enclosed(entry, alone, zipped, all_downloads)):
+                parcels += self._read_class(inner, zipped=zipped or inner is not entry, depth=depth + 1)
+            elif handed := self._for_this_assignment(entry, is_nbgraders):
+                label = _label(entry)
+                by_label[label, position if self.is_nameless(label) else -1].append(handed)
+        for (label, _), found in by_label.items():
+            parcels.append(self._read_student(label, found))
+            parcels[-1].known_only = in_download
+        return parcels
+
+    def _enclosed(self, entry: Entry, alone: bool, zipped: bool, all_downloads: bool) -> Folder | None:
+        """The class inside `entry`, if that only encloses one and is not a student's own folder or zip."""
+        label = _label(entry)
+        suggestive = names_a_class(label) or self.is_nameless(label)
+        if not (alone or all_downloads or suggestive) or self.people.knows(label):
+            return None
+        folder = self._opened(entry) if holds_work(entry) else None
+        if folder is None or all_downloads:
+            return folder
+        work = _work(folder)
+        named = [e for e in work if self._names_somebody(e) and not names_a_version(e.name)]
+        if not named or any(inner.name in self.assignment.course.assignments for inner in work):
+            return folder if named and suggestive else None
+        if suggestive:
+            return folder
+        if any(self.people.knows(_label(inner)) or names_a_class(_label(inner)) for inner in named):
+            return folder
+        if sum(isinstance(inner, Folder) or inner.is_zip for inner in named) > 1:
+            return folder
+        # Zip tools add an enclosing folder by habit; on disk, a folder of a few notebooks is one student's.
+        least = 1 if zipped or isinstance(entry, File) else 4
+        return folder if len(named) >= least and 2 * len(named) > len(work) else None
+
+    def _for_this_assignment(self, entry: Entry, is_nbgraders: bool) -> Entry | None:
+        """A student's folder without what they handed in for other assignments. None if that was all."""
+        if isinstance(entry, File):
+            return entry
+        others = self.assignment.course.assignments
+        kept = [
+            inner
+            for inner in entry.entries
+            if isinstance(inner, File)
+            or inner.name == self.assignment.name
+            or not (is_nbgraders or inner.name in others or inner.find(TIMESTAMP))
+        ]
+        return Folder(entry.name, kept) if kept or not (entry.entries or is_nbgraders) else None
+
+    def _read_student(self, label: str, entries: list[Entry]) -> Parcel:
+        main = max(entries, key=holds_work)
+        own = main.find(self.assignment.name) if isinstance(main, Folder) else None
+        if isinstance(own, Folder) and (holds_work(own) or own.find(TIMESTAMP) or not holds_work(main)):
+            parcel = self._read_nbgrader(label, own)
+        else:
+            parcel = Parcel(main.name, [Student(label)])
+            for entry in entries:
+                parcel.add(entry)
+        if self.is_nameless(label) and label not in self.people.by_id:
+            parcel.senders.clear()
+            parcel.attention.append(NAMELESS)
+        return parcel
+
+    def _read_nbgrader(self, student: str, folder: Folder) -> Parcel:
+        """`<student>/<assignment>/`, with the time that nbgrader's exchange recorded."""
+        parcel = Parcel(f"{student}/{folder.name}", [Student(student)], "nbgrader")
+        parcel.add(Folder(folder.name, [entry for entry in folder.entries if entry.name != TIMESTAMP]))
+        if isinstance(recorded := folder.find(TIMESTAMP), File):
+            try:
+                text = read_file(recorded, limits.MB).decode("utf-8-sig", errors="replace")
+            except Unreadable:
+                text = ""
+            parcel.timestamp = parse_timestamp(text, self.assignment.course.timezone)
+            if not parcel.timestamp:
+                parcel.notes.append(f"The time of handing in cannot be read from {TIMESTAMP}.")
+        return parcel
+
+    def _is_staffs(self, entry: Entry) -> bool:
+        if holds_work(entry) or self.people.knows(_label(entry)):
+            return False
+        name = entry.name.lower()
+        return _label(entry).lower() in STAFF_STEMS or name.endswith(STAFF_SUFFIXES) or name in self._helpers
+
+    @cached_property
+    def _helpers(self) -> set[str]:
+        """The modules that a handout writes beside itself."""
+        return {path.name.lower() for path in (self.assignment.course.root / "assignments").rglob("*.py")}
+
+
+def _label(entry: Entry) -> str:
+    return entry.name if isinstance(entry, Folder) else stem(entry.name)
+
+
+def _work(folder: Folder) -> list[Entry]:
+    return [entry for entry in folder.entries if holds_work(entry)]

@@ -1,0 +1,110 @@
+"""File names and ids: making them safe to write, and telling whether a name points to a student."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from tdkit.course import Assignment
+
+CLUTTER_NAMES = {"__macosx", "__pycache__", "node_modules", "site-packages", "thumbs.db", "desktop.ini"}
+OTTER_STAMP = re.compile(r"_\d{4}_\d\d_\d\dT\d\d_\d\d_\d\d_\d+(?: ?\(\d+\)|-\d)?$")
+UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f\x7f-\x9f/\\:*?"<>|\u202a-\u202e\u2066-\u2069]')
+UNSAFE_IN_ID = re.compile(r"[^\w .,@'()-]")
+
+NAMELESS = re.compile(r"untitled\d*|notebook|submission|homework|assignment|handout")
+FILLER = re.compile(r"my|copy|of|final|new|old|latest|draft|done|completed|checkpoint|v\d+|\d")
+CLASS_FOLDER = re.compile(
+    r"submissions|submitted|subs|class|students|inbox|incoming|downloads?|uploads|notebooks|handins"
+    r"|loose|section\w*|batch\w*|export|desktop|tmp|temp|in|drop|dropbox"
+)
+VERSION_FOLDER = re.compile(r"(?:attempt|try|version|v)[ _-]?\d+|old|new|first|second|final|draft|backup")
+
+
+def decode_name(raw: bytes) -> str:
+    """UTF-8, which most zip tools write without saying so, else the zip format's own code page."""
+    try:
+        return unicodedata.normalize("NFC", raw.decode())
+    except UnicodeDecodeError:
+        return raw.decode("cp437")
+
+
+def is_clutter(name: str) -> bool:
+    """Left by an editor or a system, not handed in. This takes in otter's `.OTTER_LOG`, a pickle."""
+    lower = name.lower()
+    if lower.startswith("."):
+        return lower.startswith(("._", ".~")) or not lower.endswith(".ipynb")
+    return lower in CLUTTER_NAMES
+
+
+def safe_path(path: str) -> str:
+    """A relative path that any disk can hold. The end of a long name is kept, for its extension."""
+    parts = [_last_bytes(UNSAFE_IN_NAME.sub("_", part), 150) for part in path.split("/")]
+    parts = [part if part.strip(". ") else "_" for part in parts]
+    while len(parts) > 1 and sum(len(part.encode()) + 1 for part in parts) > 600:
+        del parts[0]
+    return "/".join(parts)
+
+
+def safe_id(text: str) -> str:
+    """`text` as the name of a folder that no shell, glob or nbgrader's exchange misreads."""
+    cleaned = UNSAFE_IN_ID.sub("_", unicodedata.normalize("NFC", text))
+    return _last_bytes(cleaned, 100).lstrip(". -@").rstrip(". ") or "student"
+
+
+def printable(text: str) -> str:
+    """`text` with nothing in it that a terminal would act on."""
+    return (
+        text
+        if text.isprintable()
+        else "".join(c if c.isprintable() or c in "\xa0\u202f" else "_" for c in text)
+    )
+
+
+def _last_bytes(text: str, count: int) -> str:
+    return text.encode()[-count:].decode(errors="ignore")
+
+
+def stem(name: str) -> str:
+    """A file's name without its extension, or the time that otter's export adds."""
+    cut = name.lower().find(".ipynb")
+    base = name[:cut] if cut > 0 else name.rpartition(".")[0] or name
+    return OTTER_STAMP.sub("", base)
+
+
+@lru_cache(maxsize=256)
+def words(text: str) -> tuple[str, ...]:
+    """The runs of letters and digits, in lower case and without accents."""
+    if not text.isascii():
+        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return tuple(re.findall(r"[^\W_]+", text.casefold()))
+
+
+def names_a_class(name: str) -> bool:
+    return any(CLASS_FOLDER.fullmatch(word) for word in words(name))
+
+
+def names_a_version(name: str) -> bool:
+    return bool(VERSION_FOLDER.fullmatch(name.lower()))
+
+
+class CourseWords:
+    """The words that any student of this course might have in a file's name."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        names = [words(name) for name in assignment.course.assignments]
+        self._leading = {name[0] for name in names} | {"".join(name) for name in names}
+        self._others = {word for name in names for word in name} | set(words(assignment.title))
+
+    def tell_nobody_apart(self, name: str) -> bool:
+        """True of `hw1-updates`, `Copy of hw1 (2)` and `Untitled3`; false of `s001` and `hw1-s001`."""
+        found = words(re.sub(r"\(\d+\)", "", re.sub(r"(?i)\b(hw)[ _-](?=\d)", r"\1", name)))
+        anchors = [word for word in found if word in self._leading or NAMELESS.fullmatch(word)]
+        rest = [word for word in found if word not in anchors and word not in self._others]
+        return bool(anchors) and all(FILLER.fullmatch(word) for word in rest)
+
+    def remainder(self, name: str) -> str:
+        """`hw1-updates_s001` without the assignment's name: `s001`."""
+        pieces = re.split(r"([ _-]+)", name)
+        if not any(piece.casefold() in self._leading for piece in pieces):
+            return name
+        return "".join(piece for piece in pieces if piece.casefold() not in self._others).strip(" _-")

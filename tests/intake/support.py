@@ -1,0 +1,76 @@
+"""Builds downloads from dicts of path to content, and reads them."""
+
+import io
+import warnings
+import zipfile
+from dataclasses import replace
+
+import msgspec
+
+from tdkit.course import load_course
+from tdkit.intake import read_attempts
+from tdkit.records import Student
+from tests.support import ROOT
+
+HANDOUT = "hw1-updates.ipynb"
+OTTER_ZIP = "hw1-updates_2026_03_02T16_05_09_123456.zip"
+
+
+def assignment(name="hw1", timezone="America/New_York"):
+    course = load_course(ROOT)
+    return replace(course, settings=msgspec.structs.replace(course.settings, timezone=timezone)).assignment(
+        name
+    )
+
+
+def zipped(files):
+    data = io.BytesIO()
+    with (
+        zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive,
+        warnings.catch_warnings(action="ignore"),
+    ):
+        for name, content in files.items() if isinstance(files, dict) else files:
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def otter_export(notebook="{}", name=HANDOUT):
+    return zipped({name: notebook, ".OTTER_LOG": b"\x80\x04pickle", "__zip_filename__": OTTER_ZIP})
+
+
+def write(path, files):
+    """A zip if `path` is named as one, else a folder. A list of names gives each its own name as content."""
+    files = files if isinstance(files, dict) else {name: name for name in files}
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.suffix == ".zip":
+        path.write_bytes(zipped(files))
+        return path
+    for name, content in files.items():
+        if name.endswith("/"):
+            (path / name).mkdir(parents=True, exist_ok=True)
+        else:
+            (path / name).parent.mkdir(parents=True, exist_ok=True)
+            (path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def take(*paths, known=(), student=None, name="hw1"):
+    """The attempts, each with its files as a dict of name to bytes."""
+    with read_attempts(paths, assignment(name), list(known), student=student) as attempts:
+        return [
+            msgspec.structs.replace(attempt, files={file.name: file.read() for file in attempt.files})
+            for attempt in attempts
+        ]
+
+
+def owned(attempts):
+    """Each owner's file names. Strays are under None."""
+    found = {}
+    for attempt in attempts:
+        for owner in [person.id for person in attempt.owners] or [None]:
+            found.setdefault(owner, []).extend(sorted(attempt.files))
+    return found
+
+
+def listed(student_id, name="", **aliases):
+    return Student(student_id, name, aliases=aliases, on_roster=True)
