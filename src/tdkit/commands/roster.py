@@ -1,0 +1,76 @@
+"""`tdkit roster`: reads who is in the class, and the platform's columns for `export`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import msgspec
+
+from tdkit.course import Course
+from tdkit.errors import UserError
+from tdkit.gradebook import open_gradebook
+from tdkit.intake.names import printable
+from tdkit.lms.columns import assignments_named
+from tdkit.lms.records import DOCUMENT, Roster, load_saved
+from tdkit.lms.rosters import Joined, join, read_roster
+from tdkit.lms.upload import count
+
+
+def roster(
+    course: Course,
+    path: Path,
+    *,
+    assignment: str = "",
+    links: Mapping[str, str] | None = None,
+    replace: bool = False,
+) -> list[str]:
+    """Gives the lines to print. With `replace`, whoever is not in this file leaves the roster."""
+    found = read_roster(path)
+    tied_to = _worksheets_assignment(course, found, path, assignment)
+    with open_gradebook(course) as gradebook, gradebook.transaction():
+        known = {student.id: student for student in gradebook.students()}
+        saved = load_saved(gradebook.document(DOCUMENT))
+        joined = join(found, list(known.values()), saved, links or {}, tied_to)
+        listed = set(joined.listed)
+        absent = [s for s in joined.students.values() if s.on_roster and s.id not in listed]
+        if replace:
+            joined.students |= {s.id: msgspec.structs.replace(s, on_roster=False) for s in absent}
+        gradebook.put_document(DOCUMENT, msgspec.json.encode(saved))
+        gradebook.save_students([s for s in joined.students.values() if s != known.get(s.id)])
+    lines = [_summary(found, joined, tied_to), *found.notes, *_unmatched(joined)]
+    if absent:
+        fate = "taken off the roster; their work is kept" if replace else "kept; --replace takes them off"
+        lines.append(f"{count(len(absent), 'student')} from an earlier roster not in this one: {fate}.")
+    return list(map(printable, lines))
+
+
+def _worksheets_assignment(course: Course, found: Roster, path: Path, asked: str) -> str:
+    """Moodle puts the assignment's title in the name of its worksheet."""
+    if asked and not found.worksheet:
+        raise UserError(f"--assignment is for a Moodle grading worksheet, and {path.name} is a {found.kind}.")
+    if asked:
+        return course.assignment(asked).name
+    named = assignments_named(path.stem, course) if found.worksheet else []
+    return named[0] if len(named) == 1 else ""
+
+
+def _summary(found: Roster, joined: Joined, assignment: str) -> str:
+    source = f"{found.kind} for {assignment}" if assignment else found.kind
+    already = len(joined.listed) - joined.new
+    return (
+        f"Read {count(len(joined.listed), 'student')} from a {source}: {joined.new:,} new, {already:,} known."
+    )
+
+
+def _unmatched(joined: Joined) -> list[str]:
+    lines = [
+        f"{student} ({joined.students[student].name}) could be {' or '.join(ids)}. "
+        f"If so, read this file again with --link {student}=ID."
+        for student, ids in joined.undecided.items()
+    ]
+    if joined.reassigned:
+        lines.append("Some work was filed under a namesake before this was read. Grade its download again.")
+    outside = [s.id for s in joined.students.values() if not s.on_roster and s.id not in joined.undecided]
+    if outside:
+        some = ", ".join(outside[:10]) + ", ..." * (len(outside) > 10)
+        lines.append(f"Known, but on no roster: {some}. --link KNOWN=ID joins one to a row of this file.")
+    return lines
