@@ -1,0 +1,1 @@
+"""Tests, answer key and catalogue of mistakes for hw3-control."""

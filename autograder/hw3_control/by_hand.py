@@ -1,0 +1,146 @@
+"""The three by-hand questions. Each draws this term's numbers until every slip gives a value of its own."""
+
+import math
+from collections.abc import Callable
+from itertools import combinations
+
+import numpy as np
+from scripted import ScriptedEnv, Step
+
+from autograder.hw3_control import sections
+from autograder.hw3_control.catalogues import (
+    ending_mistakes,
+    evaluation_mistakes,
+    move_mistakes,
+    policy_mistakes,
+    target_mistakes,
+)
+from autograder.hw3_control.frequencies import chances
+from solutions import hw3_control as reference
+from tdkit.authoring import Mistake, Number, show
+
+Drawn = tuple[Number, dict[str, object]]
+
+FORGETS_TIE = Mistake(
+    "forgets-the-tie",
+    "You gave the whole greedy share to one action, though others are tied with it.",
+    "Actions tied for the largest value split the probability $1 - \\varepsilon$ between them.",
+    sections.EXPLORING,
+    "Does not split the greedy share",
+)
+FORGETS_GREEDY_SHARE = Mistake(
+    "forgets-the-greedy-share",
+    "You counted only the chance of picking this action while exploring.",
+    "A best action can be picked in two ways. Add their probabilities.",
+    sections.EXPLORING,
+    "Counts only the exploring share",
+)
+
+
+def distinct(draw: Callable[[np.random.Generator], Drawn], rng: np.random.Generator) -> Drawn:
+    while True:
+        number, values = draw(rng)
+        results = [number.value, *(value for _, value in number.slips)]
+        if all(abs(a - b) > max(4 * number.tolerance, 1e-3) for a, b in combinations(results, 2)):
+            return number, values
+
+
+def probability(rng: np.random.Generator) -> Drawn:
+    size, tied = [(4, 2), (5, 2), (5, 4), (8, 2), (8, 4), (10, 2), (10, 4)][rng.integers(7)]
+    epsilon = int(rng.integers(3, 23)) * 2 / 100
+    best = int(rng.integers(5, 10))
+    entries = [best] * tied + [int(value) for value in rng.integers(-4, best, size - tied)]
+    row: reference.Row = dict(enumerate(int(value) for value in rng.permutation(entries)))
+    action = max(a for a, value in row.items() if value == best)
+    explored, exploited = epsilon / size, (1 - epsilon) / tied
+    value = chances(row, epsilon)[action]
+    number = Number(
+        "The chance of one action",
+        value,
+        f"ε = {show(epsilon)} and {size} actions, {tied} of them tied for the best",
+        [
+            f"exploring: {show(epsilon)} / {size} = {show(explored)}",
+            f"exploiting: (1 − {show(epsilon)}) / {tied} = {show(exploited)}",
+            f"together: {show(value)}",
+        ],
+        [
+            (policy_mistakes.EXPLORES_ONLY_OTHERS, exploited),
+            (policy_mistakes.EPSILON_REVERSED, chances(row, 1 - epsilon)[action]),
+            (FORGETS_TIE, 1 - epsilon + explored),
+            (FORGETS_GREEDY_SHARE, explored),
+        ],
+    )
+    return number, {"p_row": str(row), "p_epsilon": epsilon, "p_action": action}
+
+
+def truncated(rng: np.random.Generator) -> Drawn:
+    entry, r, low = int(rng.integers(1, 10)), -int(rng.integers(1, 5)), int(rng.integers(1, 7))
+    high = low + int(rng.integers(2, 8))
+    alpha, gamma = float(rng.choice([0.1, 0.2, 0.25, 0.4])), float(rng.choice([0.5, 0.6, 0.8, 0.9]))
+
+    def updated(
+        ahead: float = high, gamma: float = gamma, alpha: float = alpha, ended: bool = False
+    ) -> float:
+        Q: reference.Table = {"dock": {"right": entry}, "aisle": {"best": ahead}}
+        reference.learn_from_log(Q, [("dock", "right", r, "aisle", ended, True)], lambda n: alpha, gamma)
+        return Q["dock"]["right"]
+
+    target = updated(alpha=1)
+    number = Number(
+        "An update at the time limit",
+        updated(),
+        f"entry {entry}, reward {r}, a next row of {low} and {high}, α = {alpha} and γ = {gamma}",
+        [
+            f"target = {r} + {gamma} × {high} = {show(target)}",
+            f"entry = {entry} + {alpha} × ({show(target)} − {entry}) = {show(updated())}",
+        ],
+        [
+            (ending_mistakes.TRUNCATION_AS_TERMINAL, updated(ended=True)),
+            (ending_mistakes.SKIPS_TRUNCATED_STEP, entry),
+            (target_mistakes.NO_DISCOUNT, updated(gamma=1)),
+            (target_mistakes.WORST_NEXT_VALUE, updated(ahead=low)),
+            (move_mistakes.OVERWRITES, target),
+            (move_mistakes.WEIGHTS_SWAPPED, updated(alpha=1 - alpha)),
+        ],
+    )
+    values = {"entry": entry, "reward": r, "low": low, "high": high, "alpha": alpha, "gamma": gamma}
+    return number, {f"t_{name}": value for name, value in values.items()}
+
+
+def standard_error(rng: np.random.Generator) -> Drawn:
+    totals = _totals_with_a_whole_deviation(rng)
+    table: reference.Table = {0: {0: 0.0}}
+    env = ScriptedEnv(table, [Step(0, 0, total, 0, True) for total in totals])
+    mean, error = reference.evaluate(env, table, len(totals))
+    deviation, squares = 2 * error, [(total - mean) ** 2 for total in totals]
+    listed = ", ".join(map(str, totals[:-1])) + f" and {totals[-1]}"
+    number = Number(
+        "A standard error",
+        error,
+        f"totals of {listed}",
+        [
+            f"mean = {show(mean)}",
+            f"variance = ({' + '.join(map(show, squares))}) / 3 = {show(deviation**2)}",
+            f"standard error = √({show(deviation**2)} / 4) = {show(error)}",
+        ],
+        [
+            (evaluation_mistakes.POPULATION_VARIANCE, math.sqrt(sum(squares) / 16)),
+            (evaluation_mistakes.STANDARD_DEVIATION, deviation),
+            (evaluation_mistakes.DIVIDES_BY_N, deviation / 4),
+            (evaluation_mistakes.NO_SQUARE_ROOT, deviation**2 / 4),
+            (evaluation_mistakes.CORRECTS_TWICE, deviation / math.sqrt(3)),
+        ],
+        tolerance=0.005,
+    )
+    return number, {"e_totals": listed}
+
+
+def _totals_with_a_whole_deviation(rng: np.random.Generator) -> list[int]:
+    """Four different totals whose mean and standard deviation are whole numbers."""
+    while True:
+        totals = rng.integers(-15, 40, size=(4000, 4))
+        deviations = totals.std(axis=1, ddof=1)
+        neat = (totals.sum(axis=1) % 4 == 0) & (deviations % 1 == 0)
+        for four in totals[neat].tolist():
+            if len(set(four)) == 4:
+                return list(four)

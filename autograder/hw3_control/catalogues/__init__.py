@@ -1,0 +1,1 @@
+"""The catalogues of mistakes, and the parts that they share."""

@@ -1,0 +1,104 @@
+"""Hidden tests of `epsilon_greedy`. frequencies.py derives their false-alarm rate."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from autograder.hw3_control.frequencies import Trial, best_actions, has_right_shares, heeds_only_its_generator
+from autograder.hw3_control.runs import is_action
+from tdkit.authoring import close, repeat, run_all
+
+criterion = pytest.mark.criterion
+
+
+@cache
+def rows(seed):
+    """Rows that trip a careless argmax. In the last two the best value leads by a hair."""
+    low, middle, high = map(float, np.random.default_rng(seed).uniform([1, 4, 7], [3, 6, 9]))
+    return [
+        {0: middle, 1: high, 2: low},
+        {0: high, 1: -2 * high, 2: low},
+        {0: -high, 1: -middle, 2: -low},
+        {0: -1, 1: 0, 2: -3},
+        {2: high, 0: low, 1: middle},
+        {40: low, -3: high, 7: middle},
+        {"up": low, "left": high, "": middle, "down": -high},
+        {"only": -low},
+        {0: -high * 1e30, 1: -low * 1e30, 2: -middle * 1e30},
+        {**dict.fromkeys(range(6), 0.0), 2: low * 1e-30},
+        {**dict.fromkeys(range(6), low), 3: low + 1e-13},
+    ]
+
+
+@cache
+def trials(seed):
+    """For each criterion, the cases in which its mistakes move the shares furthest."""
+    rng = np.random.default_rng(seed)
+    low, high = rng.uniform(1, 4), rng.uniform(5, 9)
+    spread = {action: low + action / 10 for action in range(7)}
+    return {
+        "ties": [
+            Trial({0: high, 1: low, 2: high, 3: high, 4: high, 5: low, 6: high}, 0.0, 200),
+            Trial(dict.fromkeys(range(2), 0), 0.0, 60),
+        ],
+        "exploring": [
+            Trial({0: low, 1: high, 2: low / 2}, 1.0, 150),
+            Trial({0: high, 1: low}, rng.uniform(0.7, 0.8), 200),
+            Trial({**spread, 3: high}, rng.uniform(0.4, 0.5), 300),
+            Trial({**spread, 5: high}, rng.uniform(0.12, 0.15), 300),
+        ],
+        "together": [
+            Trial({"up": -low, "left": -high, "down": -low, "wait": -9.5}, rng.uniform(0.55, 0.65), 250),
+            Trial({9: low, -4: high, 30: high}, 1, 90),
+            Trial({"only": low}, 0.9, 6),
+        ],
+    }
+
+
+@cache
+def generator_about_to_give_almost_zero(seed):
+    """Shows up a floor under epsilon, however low, in one draw."""
+    bits = np.random.PCG64(seed)
+    bits.advance(int(np.random.default_rng(seed).random(50_000).argmin()))
+    return np.random.Generator(bits)
+
+
+@criterion("greedy", weight=3)
+def test_greedy(epsilon_greedy, seed, rng):
+    """With epsilon 0 it returns the key of a largest value"""
+    cases = [(values, 0.0, rng) for values in rows(seed)]
+    cases += [(values, 0, generator_about_to_give_almost_zero(seed)) for values in rows(seed)[:3]]
+    for (values, _, _), outcome in zip(cases, run_all(epsilon_greedy, cases), strict=True):
+        assert is_action(outcome.result, set(best_actions(values)))
+    for values in rows(seed)[-3:]:
+        outcome = repeat(epsilon_greedy, (values, 0.0, rng), 15)
+        assert close(outcome.result, best_actions(values) * 15)
+
+
+@criterion("ties", weight=2)
+def test_ties(epsilon_greedy, seed):
+    """Actions tied for the largest value are equally likely"""
+    assert all(has_right_shares(epsilon_greedy, trial, seed) for trial in trials(seed)["ties"])
+
+
+@criterion("exploring", weight=3)
+def test_exploring(epsilon_greedy, seed, passed):
+    """With probability epsilon it picks evenly among all the actions"""
+    together = trials(seed)["together"] if passed("greedy") and passed("ties") else []
+    for index, trial in enumerate(trials(seed)["exploring"] + together):
+        assert has_right_shares(epsilon_greedy, trial, seed + index)
+
+
+@criterion("generator", weight=1.5, supporting=True)
+def test_generator(epsilon_greedy, seed):
+    """All of its randomness comes from rng"""
+    assert heeds_only_its_generator(epsilon_greedy, seed)
+
+
+@criterion("unchanged", weight=0.5, supporting=True)
+def test_unchanged(epsilon_greedy, rng):
+    """It leaves the row as it was"""
+    values = {0: rng.uniform(1, 2), 1: 4.0, 2: 4.0}
+    outcome = repeat(epsilon_greedy, (values, 0.5, rng), 24)
+    assert close(outcome.args[0], values, 0)
