@@ -19,8 +19,7 @@ from tdkit.gradebook.ledger import Ledger
 from tdkit.gradebook.originals import keep, paths_of
 from tdkit.gradebook.submitted import SubmittedFolder
 from tdkit.gradebook.term import one_run_at_a_time
-from tdkit.intake import read_attempts
-from tdkit.records import Attempt, ClassStanding, Standing
+from tdkit.records import ClassStanding, Standing
 from tdkit.results import Result, Submission
 
 Progress = Callable[[int, int], None]
@@ -59,8 +58,7 @@ def grade(
     if student is not None and not paths:
         raise UserError("--student says whose work a PATH is, so give a PATH too.")
     with grading_session(assignment) as session:
-        if paths:
-            session.take_in(paths, student)
+        session.take_in(paths, student)
         return session.finish(jobs=jobs, progress=progress, detail=detail)
 
 
@@ -80,28 +78,27 @@ class Session:
         self._before = {d.student.id: self.ledger.standing(d) for d in self.ledger.dossiers() if d.current}
         self._inputs: list[Path] = []
         self._submitted = SubmittedFolder(self.ledger)
-        if self._submitted.changed:
-            arrivals = self.read([self._submitted.path], wanted=self._submitted.is_changed)
-            with self._recording():
+        if changed := self._submitted.changed_folders():
+            arrivals = self.read(changed)
+            with self.recording():
                 self._submitted.take_in(arrivals)
 
-    def read(
-        self,
-        paths: Sequence[Path],
-        student: str | None = None,
-        wanted: Callable[[Attempt], bool] | None = None,
-    ) -> list[Arrival]:
-        """Keeps the files of the attempts in these paths, but does not yet say whose they are."""
+    def read(self, paths: Sequence[Path], student: str | None = None) -> list[Arrival]:
+        """Keeps the files of the attempts in these paths, but does not yet file them."""
+        from tdkit.intake import read_attempts
+
         assignment = self.ledger.assignment
-        self._inputs += paths
         with read_attempts(paths, assignment, self.book.students(), student=student) as attempts:
-            return [(attempt.owners, keep(assignment, attempt)) for attempt in filter(wanted, attempts)]
+            return [(attempt.owners, keep(assignment, attempt)) for attempt in attempts]
 
     def take_in(self, paths: Sequence[Path], student: str | None) -> None:
-        paths = [path for path in paths if student or not self._submitted.covers(path)]
-        if arrivals := self.read(paths, student) if paths else []:
-            source = digest(sorted(str(path.resolve()) for path in paths))
-            with self._recording():
+        outside = [path for path in paths if student is not None or not self._submitted.covers(path)]
+        self._inputs += outside
+        if not paths or len(outside) < len(paths):
+            outside += self._submitted.loose_work()
+        if arrivals := self.read(outside, student) if outside else []:
+            source = digest(sorted(str(path.resolve()) for path in outside))
+            with self.recording():
                 Arrivals(self.ledger).file(arrivals, source, insist=student is not None)
 
     def finish(
@@ -123,7 +120,7 @@ class Session:
         return GradingRun(standing, len(graded), list(_changes(self._before, standing.students)))
 
     @contextmanager
-    def _recording(self) -> Iterator[None]:
+    def recording(self) -> Iterator[None]:
         """Work goes in together with the seed that it is graded by."""
         with self.ledger.transaction():
             self._record_questions()

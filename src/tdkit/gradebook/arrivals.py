@@ -25,34 +25,53 @@ class Arrivals:
         self._run = max((attempt.run for kept in self._kept.values() for attempt in kept), default=0) + 1
 
     def file(self, arrivals: list[Arrival], source: str, *, insist: bool = False) -> None:
-        """`source` names the paths they came from. With `insist`, even work seen before counts as new."""
+        """`source` names the paths they came from. With `insist`, staff have said whose they are."""
         self._save_owners(arrivals)
-        given = {stray.origin: stray.given_to for stray in self._kept[NOBODY] if stray.platform}
+        given = {
+            (stray.platform, stray.origin): stray.given_to for stray in self._kept[NOBODY] if stray.given_to
+        }
         by_student = defaultdict(list)
         for owners, attempt in arrivals:
             for student in [owner.id for owner in owners] or [NOBODY]:
-                heir = "" if insist else given.get(attempt.origin) or self._heir(student, attempt)
+                heir = "" if insist else given.get(_place(attempt)) or self._heir(student, attempt)
                 attention = () if heir and student == NOBODY else attempt.attention
                 by_student[heir or student].append(replace(attempt, source=source, attention=attention))
-        strays = {self.add(NOBODY, attempt).number for attempt in by_student.pop(NOBODY, [])}
         for student, attempts in by_student.items():
             self._file_for(student, attempts, source, insist)
-        self._withdraw_strays([attempt for _, attempt in arrivals], strays, source, insist)
+        self._follow_new_owners(by_student, insist)
+        self._forget_strays(by_student, source, insist)
 
-    def add(self, student: str, attempt: KeptAttempt, *, renew: bool = False) -> KeptAttempt:
-        """The stored attempt. One seen before keeps its place, edits and fate, unless it is renewed."""
+    def add(
+        self, student: str, attempt: KeptAttempt, *, renew: bool = False, revive: bool = False
+    ) -> KeptAttempt:
+        """The stored attempt. One seen before keeps its edits, and its place unless it is renewed."""
         kept = self._kept[student]
         known = self.find(student, attempt)
         if known is None:
             updated = replace(attempt, number=len(kept) + 1, run=self._run)
             kept.append(updated)
         else:
-            run = self._run if renew else known.run
-            fate = {"edits": known.edits, "withdrawn": known.withdrawn, "given_to": known.given_to}
-            updated = kept[known.number - 1] = replace(attempt, number=known.number, run=run, **fate)
+            updated = replace(
+                attempt, number=known.number, run=self._run if renew else known.run, edits=known.edits
+            )
+            if not (revive or known.moved):
+                updated.withdrawn, updated.given_to = known.withdrawn, known.given_to
+            kept[known.number - 1] = updated
         if updated != known:
             self._ledger.save_attempt(student, updated)
         return updated
+
+    def hand_over(self, holder: str, attempts: list[KeptAttempt], heir: str) -> list[KeptAttempt]:
+        """Takes attempts from their holder, and returns them as `heir`'s. With no heir they are set aside."""
+        given = []
+        for attempt in attempts:
+            if heir:
+                # What needed attention about a stray was that it had no owner.
+                copy = replace(attempt, attention=() if holder == NOBODY else attempt.attention)
+                given.append(self.add(heir, copy, renew=True, revive=True))
+            self._withdraw(holder, attempt, given_to=heir)
+        self._ledger.copy_hand_marks(holder, heir)
+        return given
 
     def find(self, student: str, attempt: KeptAttempt) -> KeptAttempt | None:
         for known in self._kept[student]:
@@ -69,40 +88,57 @@ class Arrivals:
         for attempt in attempts:
             # A file put back in a folder is the latest again. An old download under any name is not.
             renew = insist or (now != before and (before is not None or attempt.platform in _PLAIN))
-            filed = self.add(student, attempt, renew=renew)
-            if insist and filed.withdrawn:
-                filed.withdrawn, filed.given_to = False, ""
-                self._ledger.save_attempt(student, filed)
+            self.add(student, attempt, renew=renew and student != NOBODY, revive=insist)
         if now != before:
             db.execute("INSERT OR REPLACE INTO tdkit_source VALUES (?, ?, ?, ?)", [*key, *now])
 
     def _heir(self, student: str, attempt: KeptAttempt) -> str:
-        """Whom staff gave this student's earlier work of the same name to."""
-        if student == NOBODY:
-            return ""
-        return next((old.given_to for old in self._kept[student] if old.origin == attempt.origin), "")
+        return next((old.given_to for old in self._kept[student] if _place(old) == _place(attempt)), "")
 
     def _save_owners(self, arrivals: list[Arrival]) -> None:
         known = load_students(self._ledger.db)
         for owners, _ in arrivals:
             for owner in owners:
                 old = known.get(owner.id)
-                new = replace(old, aliases=old.aliases | owner.aliases) if old else owner
+                new = replace(owner, aliases=old.aliases | owner.aliases) if old else owner
                 if new != old:
                     known[owner.id] = new
                     save_students(self._ledger.db, [new])
 
-    def _withdraw_strays(
-        self, attempts: list[KeptAttempt], here: set[int], source: str, insist: bool
-    ) -> None:
-        """Forgets a stray that has come again with an owner, under a better name, or in a newer version."""
+    def _follow_new_owners(self, filed: dict[str, list[KeptAttempt]], insist: bool) -> None:
+        """A platform's attempt leaves whoever had it, if a roster has since shown it to be another's."""
+        owners = defaultdict(set)
+        for student, attempts in filed.items():
+            for attempt in attempts:
+                if attempt.platform:
+                    owners[_place(attempt)].add(student)
+        for student, attempts in list(self._kept.items()):
+            for attempt in attempts:
+                now = owners.get(_place(attempt))
+                if now and student not in now and not attempt.withdrawn:
+                    self._withdraw(student, attempt, moved=not insist, given_to=min(now) if insist else "")
+                    for heir in now:
+                        self._ledger.copy_hand_marks(student, heir)
+
+    def _forget_strays(self, filed: dict[str, list[KeptAttempt]], source: str, insist: bool) -> None:
+        """A stray goes when it comes again: with an owner, under a better name, or in a newer version."""
+        attempts = [attempt for attempts in filed.values() for attempt in attempts]
         origins = {attempt.origin for attempt in attempts}
         contents = {frozenset(attempt.files.values()) for attempt in attempts if attempt.files}
+        still_here = {(stray.origin, stray.identity) for stray in filed.get(NOBODY, ())}
         for stray in self._kept[NOBODY]:
-            if stray.withdrawn or stray.number in here:
+            if stray.withdrawn or (stray.origin, stray.identity) in still_here:
                 continue
-            same_place = stray.source == source
             same_name, same_files = stray.origin in origins, frozenset(stray.files.values()) in contents
-            if (same_name and (stray.platform or same_files)) or (same_files and (insist or same_place)):
-                stray.withdrawn = True
-                self._ledger.save_attempt(NOBODY, stray)
+            if same_name or (same_files and (insist or stray.source == source)):
+                self._withdraw(NOBODY, stray, moved=not insist)
+
+    def _withdraw(
+        self, student: str, attempt: KeptAttempt, *, given_to: str = "", moved: bool = False
+    ) -> None:
+        attempt.withdrawn, attempt.given_to, attempt.moved = True, given_to, moved
+        self._ledger.save_attempt(student, attempt)
+
+
+def _place(attempt: KeptAttempt) -> tuple[str, str]:
+    return attempt.platform, attempt.origin

@@ -34,6 +34,9 @@ class KeptAttempt(Struct, omit_defaults=True):
     """Staff's versions of it, oldest first. They keep its place in the order and its time."""
     withdrawn: bool = False
     given_to: str = ""
+    """The student whom staff gave it to. Later versions under the same name follow it."""
+    moved: bool = False
+    """It was withdrawn only because a later download gave it another owner, which the next may undo."""
 
     @property
     def current_files(self) -> Files:

@@ -39,22 +39,23 @@ class Gradebook:
         with self.transaction():
             save_students(self._db, students)
 
-    def find_student(self, key: str) -> Student:
-        """The one student with this id, or else this platform id, email or name."""
+    def students_called(self, key: str) -> list[Student]:
+        """The student with this id, or else all with this platform id, email or name."""
         if exact := load_students(self._db, storable(key)):
-            return exact.popitem()[1]
-        found = [
+            return list(exact.values())
+        return [
             student
             for student in self.students()
-            if key.casefold()
-            in map(str.casefold, (student.id, student.email, student.name, *student.aliases.values()))
+            for names in [(student.id, student.email, student.name, *student.aliases.values())]
+            if key and key.casefold() in map(str.casefold, names)
         ]
-        if not key or not found:
+
+    def find_student(self, key: str) -> Student:
+        found = self.students_called(key)
+        if not found:
             raise UserError(f"No student has the id, email or name {key!r}.")
         if len(found) > 1:
-            raise UserError(
-                f"{key!r} could be any of {', '.join(student.id for student in found)}. Give the id."
-            )
+            raise UserError(f"{key!r} could be any of {', '.join(each.id for each in found)}. Give the id.")
         return found[0]
 
     def record_release(self, assignment: Assignment, questions: list[QuestionInfo]) -> None:

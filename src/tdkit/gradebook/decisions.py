@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 Matter = Literal["due", "score", "attempt", "file", "replacement", "owner", "accept", "excuse", "zero"]
+_PERSONAL = ("due", "score", "excuse", "zero")
 
 
 class Decision(Struct, frozen=True, omit_defaults=True):
@@ -39,7 +40,7 @@ class InForce:
     def __init__(self, log: Iterable[Decision]) -> None:
         latest = {(decision.matter, decision.question): decision for decision in log}
         self._standing = {key: decision for key, decision in latest.items() if not decision.undone}
-        self.exist = bool(self._standing)
+        self.speak_of_student = any(matter in _PERSONAL for matter, _ in self._standing)
         self.scores = {
             question: found for (matter, question), found in self._standing.items() if matter == "score"
         }

@@ -69,6 +69,11 @@ class Dossier:
         """The result of the work that counts, if it has one."""
         return self.graded if self.graded and self.graded.work == self.counting.work else None
 
+    @property
+    def is_in_class(self) -> bool:
+        """On the roster, or with work or a decision that stands."""
+        return self.student.on_roster or bool(self.counting.work) or self.decisions.speak_of_student
+
     def answer(self, question: str) -> str:
         current = self.current
         return current.answers.get(question, UNREAD) if current else UNREAD

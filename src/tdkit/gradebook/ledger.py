@@ -148,8 +148,7 @@ class Ledger:
         return bool(dossier.current and dossier.current.fingerprint != self.fingerprint)
 
     def class_standing(self, dossiers: list[Dossier]) -> ClassStanding:
-        """Those on the roster, and anyone else with work or a decision."""
-        listed = [d for d in dossiers if d.student.on_roster or d.counting.work or d.decisions.exist]
+        listed = [d for d in dossiers if d.is_in_class]
         return ClassStanding(
             self.assignment.name,
             self.assignment.title,
@@ -173,6 +172,13 @@ class Ledger:
         values = [self.assignment.name, student, encode(decision)]
         self.db.execute("INSERT INTO tdkit_decision VALUES (NULL, ?, ?, ?)", values)
         return self.publish(self.dossiers(student)[0])
+
+    def copy_hand_marks(self, holder: str, heir: str) -> None:
+        """When work changes hands its marks follow, since each is tied to the words that it was given for."""
+        for old, new in zip(self.dossiers(holder), self.dossiers(heir), strict=False):
+            for question, versions in old.hand_marks.items():
+                new.hand_marks[question] = versions | new.hand_marks.get(question, {})
+            self.publish(new)
 
     def publish(self, dossier: Dossier) -> Standing:
         """Brings nbgrader's rows into line with a dossier that was read in this transaction."""

@@ -6,10 +6,8 @@ import re
 from pathlib import Path
 
 from tdkit.course import Assignment
-from tdkit.errors import UserError
 from tdkit.files import write_atomically
 from tdkit.gradebook.attempts import Files, KeptAttempt
-from tdkit.gradebook.database import storable
 from tdkit.records import Attempt
 
 TIMESTAMP = "timestamp.txt"
@@ -28,26 +26,21 @@ def paths_of(assignment: Assignment, files: Files) -> dict[str, Path]:
 
 
 def keep(assignment: Assignment, attempt: Attempt) -> KeptAttempt:
-    """Stores the attempt's files, one in memory at a time."""
+    """Stores the attempt's files. Those that nbgrader's exchange adds are not the student's work."""
     folder = originals_folder(assignment)
-    files, attention = {}, attempt.attention
+    files = {}
     for file in sorted(attempt.files, key=lambda file: file.name):
-        if file.name in (TIMESTAMP, SECRET):
+        if file.name.partition("/")[0].lower() in (TIMESTAMP, SECRET):
             continue
-        try:
-            data = file.read()
-        except (OSError, UserError) as error:
-            attention += (f"{file.name} cannot be read: {error}",)
-        else:
-            files[storable(file.name)] = _store(folder, file.name, data)
+        files[file.name] = _store(folder, file.name, file.read())
     return KeptAttempt(
-        storable(attempt.origin),
+        attempt.origin,
         files,
         platform=attempt.platform,
         timestamp=attempt.timestamp,
         sequence=attempt.sequence,
         flagged_late=attempt.flagged_late,
-        attention=attention,
+        attention=attempt.attention,
         notes=attempt.notes,
     )
 

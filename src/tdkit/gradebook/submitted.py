@@ -3,7 +3,6 @@
 Files there are copies and not links, so that an editor that writes in place cannot harm an original.
 """
 
-import errno
 import os
 import shutil
 from collections.abc import Iterable, Iterator
@@ -15,14 +14,11 @@ import msgspec
 from tdkit.course import Assignment
 from tdkit.files import write_if_changed
 from tdkit.gradebook.arrivals import Arrival, Arrivals
-from tdkit.gradebook.attempts import NOBODY, KeptAttempt
-from tdkit.gradebook.database import digest, encode, storable
+from tdkit.gradebook.attempts import Files, KeptAttempt
+from tdkit.gradebook.database import digest, encode
 from tdkit.gradebook.dossier import Dossier
 from tdkit.gradebook.ledger import Ledger
-from tdkit.gradebook.originals import SECRET, TIMESTAMP, originals_folder, paths_of
-from tdkit.records import Attempt
-
-_BAD_NAME = (errno.ENAMETOOLONG, errno.EEXIST, errno.EISDIR, errno.ENOTDIR, errno.EILSEQ)
+from tdkit.gradebook.originals import SECRET, TIMESTAMP, originals_folder
 
 
 class _Seen(msgspec.Struct, frozen=True):
@@ -31,10 +27,13 @@ class _Seen(msgspec.Struct, frozen=True):
     signature: str
     student: str
     attempt: int
-    holds: str
-    """Which version of that attempt."""
+    files: str
+    """A digest of the version of that attempt."""
     ours: bool
     """We wrote all of it, so it holds nothing that is not also kept."""
+
+    def holds(self, attempt: int, files: Files) -> bool:
+        return self.attempt == attempt and self.files == digest(files)
 
 
 class SubmittedFolder:
@@ -42,106 +41,124 @@ class SubmittedFolder:
         self._ledger = ledger
         self._name = ledger.assignment.name
         self.path = ledger.assignment.course.data / "submitted"
+        self._originals = originals_folder(ledger.assignment)
         rows = ledger.db.execute("SELECT name, record FROM tdkit_folder WHERE assignment = ?", [self._name])
         self._seen = {name: msgspec.json.decode(record, type=_Seen) for name, record in rows}
         self._present = dict(self._signatures())
-        self.changed = {
+        self._changed = {
             name
             for name, signature in self._present.items()
             if name not in self._seen or self._seen[name].signature != signature
         }
-        """The folders that someone else has made or changed."""
+
+    def changed_folders(self) -> list[Path]:
+        """Those that someone else has made or changed, and those that still have no owner."""
+        return [self.path / name / self._name for name in sorted(self._changed)]
+
+    def loose_work(self) -> list[Path]:
+        """Notebooks and zips that were dropped here with no folder for the assignment."""
+        found = []
+        for name in sorted(self._names() - self._present.keys()):
+            path = self.path / name
+            inside = list(path.iterdir()) if path.is_dir() else [path]
+            if not any(map(Path.is_dir, inside)) and any(
+                file.suffix in (".ipynb", ".zip") for file in inside
+            ):
+                found.append(path)
+        return found
 
     def covers(self, path: Path) -> bool:
-        """Whether this is submitted/ itself or a student's folder there, which every run looks at anyway."""
-        path = path.resolve()
-        top = self.path.resolve()
-        return path.is_dir() and top in (path, path.parent, path.parent.parent)
-
-    def is_changed(self, attempt: Attempt) -> bool:
-        return _folder_of(attempt.origin) in self.changed
+        """Whether every run looks at this folder anyway."""
+        path, top = path.resolve(), self.path.resolve()
+        folder = path.parent if path.name == self._name else path
+        return path == top or (folder.parent == top and folder.name in self._present)
 
     def take_in(self, arrivals: list[Arrival]) -> None:
         """Files the changed folders. One that keeps its timestamp is an edit; any other is a new attempt."""
-        ledger, fresh = self._ledger, []
-        for owners, found in arrivals:
-            name = _folder_of(found.origin)
-            seen = self._seen.get(name)
-            student = seen.student if seen else owners[0].id if owners else NOBODY
-            attempts = ledger.attempts(student)[student]
-            same = [old for old in attempts if old.timestamp == found.timestamp and not old.withdrawn]
-            edited = next((old for old in same if seen and old.number == seen.attempt), None)
-            # A run that was killed may have placed this copy and not yet noted it.
-            placed = next((old for old in same if old.current_files == found.files), None)
-            if placed and (not edited or placed.run >= edited.run):
-                self._note(name, student, placed, ours=False)
-            elif edited and student != NOBODY:
-                edited.edit(found.files)
-                ledger.save_attempt(student, edited)
-                self._note(name, student, edited, ours=False)
-            else:
-                fresh.append((owners, found))
-        filing = Arrivals(ledger)
+        fresh = [(owners, found) for owners, found in arrivals if not self._take_as_known(found)]
+        filing = Arrivals(self._ledger)
         filing.file(fresh, "submitted")
         for owners, found in fresh:
-            student = owners[0].id if owners else NOBODY
-            if kept := filing.find(student, found):
-                self._note(_folder_of(found.origin), student, kept, ours=False)
+            if owners and (kept := filing.find(owners[0].id, found)):
+                self._note(_folder_of(found), owners[0].id, kept.number, found.files, ours=False)
 
     def update(self, dossiers: Iterable[Dossier]) -> None:
         """Gives each student's folder the attempt that counts."""
         placed = []
         for dossier in dossiers:
             student, attempt = dossier.student.id, dossier.counting.attempt
-            seen = self._seen.get(student)
-            if attempt and not (seen and student in self._present and seen.holds == _version(attempt)):
-                self._place(
-                    student, attempt, disposable=bool(seen and seen.ours and student not in self.changed)
-                )
+            seen = self._seen.get(student) if student in self._present else None
+            if attempt and not (seen and seen.holds(attempt.number, attempt.current_files)):
+                self._place(student, attempt)
                 placed.append((student, attempt))
+            elif seen and seen.student == student and not dossier.counting.work:
+                self._remove(student)
         with self._ledger.transaction():
             for student, attempt in placed:
-                self._note(student, student, attempt, ours=True)
+                self._note(student, student, attempt.number, attempt.current_files, ours=True)
 
-    def _place(self, student: str, attempt: KeptAttempt, *, disposable: bool) -> None:
+    def _take_as_known(self, found: KeptAttempt) -> bool:
+        """Takes in a folder that holds a kept attempt, edited or not. False if it is a new one."""
+        name = _folder_of(found)
+        seen = self._seen.get(name)
+        for dossier in self._ledger.dossiers(seen.student if seen else name):
+            attempt, student = dossier.counting.attempt, dossier.student.id
+            # A run that was killed may have placed the attempt that counts, and not yet noted it.
+            if not (attempt and (attempt.current_files, attempt.timestamp) == (found.files, found.timestamp)):
+                attempt = dossier.attempts[seen.attempt - 1] if seen else None
+                if not (seen and attempt) or attempt.withdrawn or attempt.timestamp != found.timestamp:
+                    return False
+                if not seen.holds(attempt.number, found.files):
+                    attempt.edit(found.files)
+                    self._ledger.save_attempt(student, attempt)
+            self._note(name, student, attempt.number, found.files, ours=False)
+            return True
+        return False
+
+    def _place(self, student: str, attempt: KeptAttempt) -> None:
         """The folder is moved in whole, so that half of one is never taken for an edit."""
-        assignment = self._ledger.assignment
-        draft, target = originals_folder(assignment) / "draft", self.path / student / self._name
+        draft, target = self._originals / "draft", self.path.joinpath(student, self._name)
         if draft.exists():
             shutil.rmtree(draft)
         draft.mkdir(parents=True)
-        for name, original in paths_of(assignment, attempt.current_files).items():
-            try:
-                if "/" in name:
-                    (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(original, draft / name)
-            except OSError as error:
-                # A name that this file system cannot hold is still graded, from its original.
-                if error.errno not in _BAD_NAME:
-                    raise
+        for name, original in attempt.current_files.items():
+            if "/" in name:
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(os.path.join(self._originals, original), os.path.join(draft, name))
         if attempt.timestamp:
             (draft / TIMESTAMP).write_text(f"{attempt.timestamp.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f} UTC")
         if os.path.lexists(target):
             if (target / SECRET).is_file():
                 shutil.copyfile(target / SECRET, draft / SECRET)
-            displaced = draft.with_name(f"displaced-{student}-{os.urandom(4).hex()}")
-            shutil.move(target, displaced)
-            if disposable:
-                shutil.rmtree(displaced)
+            self._remove(student)
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(draft, target)
         self._present[student] = _signature(str(target))
 
-    def _note(self, name: str, student: str, attempt: KeptAttempt, *, ours: bool) -> None:
-        seen = self._seen[name] = _Seen(self._present[name], student, attempt.number, _version(attempt), ours)
-        values = [self._name, name, encode(seen)]
-        self._ledger.db.execute("INSERT OR REPLACE INTO tdkit_folder VALUES (?, ?, ?)", values)
+    def _remove(self, student: str) -> None:
+        """Deletes only a copy of our own making. Any other may hold files too large to have been kept."""
+        folder, seen = self.path / student / self._name, self._seen.get(student)
+        disposable = seen and seen.ours and seen.signature == _signature(str(folder))
+        displaced = self._originals / f"displaced-{student}-{os.urandom(4).hex()}"
+        displaced.parent.mkdir(exist_ok=True)
+        shutil.move(folder, displaced)
+        if disposable:
+            shutil.rmtree(displaced)
+
+    def _note(self, name: str, student: str, attempt: int, files: Files, *, ours: bool) -> None:
+        if name in self._present:
+            seen = self._seen[name] = _Seen(self._present[name], student, attempt, digest(files), ours)
+            values = [self._name, name, encode(seen)]
+            self._ledger.db.execute("INSERT OR REPLACE INTO tdkit_folder VALUES (?, ?, ?)", values)
+
+    def _names(self) -> set[str]:
+        return set(os.listdir(self.path)) if self.path.is_dir() else set()
 
     def _signatures(self) -> Iterator[tuple[str, str]]:
-        for name in os.listdir(self.path) if self.path.is_dir() else ():
+        for name in self._names():
             folder = os.path.join(self.path, name, self._name)
             if os.path.isdir(folder):
-                yield storable(name), _signature(folder)
+                yield name, _signature(folder)
 
 
 def prepare_feedback(assignment: Assignment, students: Iterable[str]) -> None:
@@ -162,12 +179,8 @@ def prepare_feedback(assignment: Assignment, students: Iterable[str]) -> None:
                 write_if_changed(target, otherwise.encode())
 
 
-def _folder_of(origin: str) -> str:
-    return storable(origin).partition("/")[0]
-
-
-def _version(attempt: KeptAttempt) -> str:
-    return f"{attempt.number}.{len(attempt.edits)}"
+def _folder_of(attempt: KeptAttempt) -> str:
+    return attempt.origin.partition("/")[0]
 
 
 def _signature(folder: str) -> str:

@@ -21,7 +21,7 @@ def standing(dossier: Dossier, assignment: Assignment, questions: list[QuestionI
     possible = _rounded(math.fsum(q.max_score for q in questions if not marks[q.id].excused))
     settled = all(mark.score is not None or mark.excused for mark in marks.values())
     excused = bool(decisions.on("excuse")) or (settled and not known)
-    attention = [] if excused else _attention(dossier, marks)
+    attention = [] if excused else _attention(dossier, questions, marks)
     penalty, late_note = (0.0, "") if excused else _lateness(dossier, assignment, possible)
     status: Status = "attention" if attention else "graded" if counting.work else "missing"
     attempt = counting.attempt
@@ -77,13 +77,13 @@ def _apply_hand_mark(mark: Mark, dossier: Dossier) -> None:
         mark.result = replace(mark.result, notes=[*mark.result.notes, note])
 
 
-def _attention(dossier: Dossier, marks: dict[str, Mark]) -> list[str]:
+def _attention(dossier: Dossier, questions: list[QuestionInfo], marks: dict[str, Mark]) -> list[str]:
     counting, current, decisions = dossier.counting, dossier.current, dossier.decisions
-    causes = list(counting.attention)
-    if current:
-        causes += current.result.attention
-    if causes and _is_dealt_with(dossier, marks):
-        causes = [] if not current or decisions.about("accept", counting.work) else list(counting.attention)
+    causes = [*counting.attention, *(current.result.attention if current else ())]
+    if causes and decisions.about("accept", counting.work):
+        causes = []
+    elif causes and _staff_filled_in(dossier, questions, marks):
+        causes = list(counting.attention) if current else []
     if not current and counting.attempt and counting.attempt.current_files:
         causes.append("This work is not graded yet. Run `tdkit grade` again.")
     for question in dossier.hand_marks.keys() & marks.keys() - decisions.scores.keys():
@@ -93,13 +93,15 @@ def _attention(dossier: Dossier, marks: dict[str, Mark]) -> list[str]:
     return causes
 
 
-def _is_dealt_with(dossier: Dossier, marks: dict[str, Mark]) -> bool:
-    """Staff accepted the marks, or themselves gave every score that the engine could not."""
-    if dossier.decisions.about("accept", dossier.counting.work):
-        return True
-    left = [mark for mark in marks.values() if mark.result.score is None]
-    unread = [mark for mark in left if dossier.answer(mark.result.id) == UNREAD]
-    return bool(unread) and all(mark.score is not None or mark.excused or mark.to_mark for mark in left)
+def _staff_filled_in(dossier: Dossier, questions: list[QuestionInfo], marks: dict[str, Mark]) -> bool:
+    """The engine could not score some questions, and staff have now dealt with each."""
+    left = [
+        marks[question.id]
+        for question in questions
+        if marks[question.id].result.score is None
+        and (question.kind != "written" or dossier.answer(question.id) == UNREAD)
+    ]
+    return bool(left) and all(mark.score is not None or mark.excused for mark in left)
 
 
 def _that_apply(dossier: Dossier) -> list[Decision]:

@@ -1,0 +1,101 @@
+"""Marking sheets as files: a row for each written answer, in which a student's words are only ever text."""
+
+import io
+import re
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from tdkit.errors import UserError
+from tdkit.lms.cells import as_text_cell, csv_bytes, number_cell
+from tdkit.lms.tables import read_table
+
+_WIDTHS = {
+    "student": 14,
+    "question": 16,
+    "answer": 80,
+    "rubric": 50,
+    "out of": 7,
+    "score": 7,
+    "comment": 45,
+    "marker": 12,
+    "key": 8,
+}
+_READ_BACK = ("student", "score", "comment", "marker", "key")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_LONGEST_CELL = 30_000
+
+
+class SheetRow(Struct, frozen=True):
+    student: str
+    question: str
+    answer: str
+    rubric: str
+    max_score: float
+    score: float | None
+    comment: str
+    marker: str
+    key: str
+
+
+class Entry(Struct, frozen=True):
+    """A row as a marker sent it back."""
+
+    sheet: Path
+    line: int
+    student: str
+    score: str
+    comment: str
+    marker: str
+    key: str
+
+    @property
+    def place(self) -> str:
+        return f"{self.sheet.name}, row {self.line}"
+
+
+def sheet_bytes(rows: list[SheetRow], suffix: str) -> bytes:
+    table = [[_fitted(cell) if isinstance(cell, str) else cell for cell in astuple(row)] for row in rows]
+    if suffix == ".xlsx":
+        return _workbook(table)
+    cells = [[as_text_cell(c) if isinstance(c, str) else number_cell(c) for c in row] for row in table]
+    # Quotes keep a spreadsheet that splits on semicolons from starting a new cell inside an answer.
+    return csv_bytes([list(_WIDTHS), *cells], encoding="utf-8-sig", quote_all=True)
+
+
+def read_sheet(path: Path) -> list[Entry]:
+    table = read_table(path, lambda cells: set(_READ_BACK) <= {cell.lower() for cell in cells})
+    if table is None:
+        raise UserError(f"{path} is not a marking sheet: it needs the columns {', '.join(_READ_BACK)}.")
+    columns = [table.column(title) for title in _READ_BACK]
+    return [Entry(path, row.line, *(row[column] for column in columns)) for row in table.rows]
+
+
+def _fitted(text: str) -> str:
+    text = _NOT_XML.sub("", text)
+    return text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}\n[Cut short: see formgrader.]"
+
+
+def _workbook(table: list[list[str | float | None]]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.styles import Alignment, Font
+    from openpyxl.utils import get_column_letter
+
+    workbook = Workbook()
+    sheet = workbook.worksheets[0]
+    sheet.title, sheet.freeze_panes = "marking", "A2"
+    for column, (title, width) in enumerate(_WIDTHS.items(), 1):
+        sheet.cell(1, column, title).font = Font(bold=True)
+        sheet.column_dimensions[get_column_letter(column)].width = width
+    wrapped = Alignment(wrap_text=True, vertical="top")
+    for line, row in enumerate(table, 2):
+        for column, value in enumerate(row, 1):
+            cell = sheet.cell(line, column, value)
+            cell.alignment = wrapped
+            if isinstance(value, str):
+                # openpyxl takes a leading = for a formula. The prefix keeps it text when edited, too.
+                cell.data_type, cell.quotePrefix = "s", True
+    data = io.BytesIO()
+    workbook.save(data)
+    return data.getvalue()
