@@ -85,7 +85,7 @@ def test_comments_decisions_and_penalties_show_without_a_click(tab):
 def test_blank_answers_share_one_card(tab):
     blanks = [Mark(QuestionResult(q.id, 0, q.max_score, answered=False), 0) for q in made_up.QUESTIONS]
     [card] = tab.show(page_of(standing("s1", *blanks))).locator("article").all()
-    assert "No answer was found for 4 questions" in card.inner_text()
+    assert "No answer was found for these 4 questions" in card.inner_text()
 
 
 @pytest.mark.parametrize("score", [None, 5, 15])

@@ -19,7 +19,7 @@ def test_an_unmarked_answer_does_not_lower_a_questions_mean():
     code, *_, essay = summarise(made_up.small_class()).difficulties
     assert (code.full, code.part, code.zero, code.unmarked) == (1, 5, 0, 1)
     assert code.mean == pytest.approx((28 + 28 + 31 + 34 + 34 + 40) / 6 / 40)
-    assert (essay.mean, essay.zero, essay.unmarked) == (1, 0, 6)
+    assert (essay.mean, essay.zero, essay.unmarked) == (None, 0, 6)
 
 
 def test_mistakes_rank_by_students_and_not_by_answers():

@@ -59,10 +59,8 @@ def say_top(summary: "Summary") -> None:
         f"{count(summary.to_mark, 'written answer')} to mark"
     )
     if spread:
-        so_far = " so far" if spread.incomplete else ""
-        say(
-            f"Marks{so_far}: lowest {spread.lowest:.0%}, median {spread.median:.0%}, highest {spread.highest:.0%}"
-        )
+        figures = f"lowest {spread.lowest:.0%}, median {spread.median:.0%}, highest {spread.highest:.0%}"
+        say(f"Marks so far: {figures}" if spread.incomplete else f"Marks: {figures}")
 
     needing = [(stray.origin, stray.reason) for stray in report.strays]
     needing += [(standing.student.id, " ".join(standing.attention)) for standing in summary.attention]

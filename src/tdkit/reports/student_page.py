@@ -34,7 +34,7 @@ class Entry:
 
     @property
     def is_lesson(self) -> bool:
-        return self.lost > 0 and self.mark.result.answered and not self.mark.to_mark
+        return self.lost > 0 and self.mark.result.answered
 
     @property
     def is_explained_here(self) -> bool:

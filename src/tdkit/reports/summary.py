@@ -43,17 +43,18 @@ class Group:
         if self.mistake:
             return self.mistake.label or self.mistake.title
         _, question, result, diagnosis = self.cases[0]
-        if question.kind != "code":
+        if question.kind != "code" and result.answer:
             return f"Answered {result.answer}"
-        lost = [criterion.title for criterion in result.criteria if criterion.score < criterion.max_score]
-        return next(filter(None, [*diagnosis.formulas, diagnosis.when]), "Fails: " + "; ".join(lost))
+        failed = ", ".join(f"`{name}`" for name in _failed(result))
+        otherwise = f"Loses the marks for {failed}" if failed else "Gives no usable answer"
+        return next(iter(diagnosis.formulas), diagnosis.when or otherwise)
 
 
 @dataclass(frozen=True)
 class Difficulty:
     question: QuestionInfo
     mean: float | None
-    """The mean share of its points, among answers that have a mark."""
+    """The mean share of its points, among answers that have a mark. None while markers are at work."""
     full: int
     part: int
     zero: int
@@ -120,8 +121,11 @@ def _is_undiagnosed(case: Case) -> bool:
 
 def _behaviour(case: Case) -> Hashable:
     """Where no public case tells an answer from a right one, the criteria that it fails are all we know."""
-    failed = tuple(c.id for c in case.result.criteria if c.score < c.max_score)
-    return case.question.id, case.diagnosis.behaviour or case.result.answer or failed
+    return case.question.id, case.diagnosis.behaviour or case.result.answer or _failed(case.result)
+
+
+def _failed(result: QuestionResult) -> tuple[str, ...]:
+    return tuple(criterion.id for criterion in result.criteria if criterion.score < criterion.max_score)
 
 
 def _ranked(members: Iterable[tuple[Hashable, Mistake | None, Case]]) -> list[Group]:
@@ -152,5 +156,7 @@ def _difficulty(question: QuestionInfo, students: list[Standing]) -> Difficulty:
     scores = [mark.score for mark in marks if mark.score is not None]
     full = sum(score >= question.max_score for score in scores)
     zero = sum(score <= 0 < question.max_score for score in scores)
-    mean = statistics.fmean(scores) / question.max_score if scores and question.max_score else None
+    # Blank answers get their 0 at once, so a mean taken before marking ends would be too low.
+    settled = scores and question.max_score and not any(mark.to_mark for mark in marks)
+    mean = statistics.fmean(scores) / question.max_score if settled else None
     return Difficulty(question, mean, full, len(scores) - full - zero, zero, len(marks) - len(scores))
