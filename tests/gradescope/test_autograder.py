@@ -14,6 +14,7 @@ import pytest
 
 from tdkit.blueprint import load_blueprint
 from tdkit.handout import build_handout, fill_in, notebook_bytes, right_answers
+from tests.handout.test_untidy_student import STALE_ROW
 from tests.support import Kit
 
 pytestmark = pytest.mark.skipif(
@@ -26,10 +27,6 @@ rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
 rules.add_rule(pyseccomp.ERRNO({errno.ENOSYS}), 444)  # landlock_create_ruleset
 rules.load()
 os.execvp("bash", ["bash", sys.argv[1]])
-"""
-STALE_ROW = """
-def q_update(Q, s, a, r, s_next, terminal, alpha, gamma):
-    Q[s][a] += alpha * (r + gamma * max(Q[s_next].values()) - Q[s][a])
 """
 
 
@@ -115,13 +112,13 @@ def test_student_code_can_neither_read_the_tests_nor_write_the_results_nor_use_u
     ]
     # The answer is right only if the code ran as another user and each attempt was refused.
     prying = f"""
-import os
+import errno, os
 refused = 0
 for path, mode in {attempts!r}:
     try:
         open(path, mode)
-    except PermissionError:
-        refused += 1
+    except OSError as error:
+        refused += error.errno in (errno.EACCES, errno.EROFS)
 terminal_by_hand = 2.0 if refused == {len(attempts)} and os.getuid() != 0 else -1
 """
     right = right_answers(container.blueprint)["sarsa_update"]

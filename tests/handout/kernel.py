@@ -38,3 +38,9 @@ def run(notebook, folder, *, before="", after=None, allow_errors=False, python=s
 
 def text(outputs, kind="text/plain"):
     return "".join(output.get("text") or output.get("data", {}).get(kind, "") for output in outputs)
+
+
+def checks(outputs):
+    """What each check said, by question."""
+    prefix = "tdkit-check-"
+    return {name.removeprefix(prefix): text(out) for name, out in outputs.items() if name.startswith(prefix)}

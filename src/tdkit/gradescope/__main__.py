@@ -18,7 +18,7 @@ from tdkit.handout import build_handout, fill_in, notebook_bytes, right_answers
 from tdkit.intake import read_attempts
 from tdkit.results import Result, Submission
 
-# A container has 768 MB by default, of which the grader and its fork server take about 250.
+# A container has 768 MB by default, of which the grader and its fork servers take about 150.
 _MEMORY_MB = 384
 
 

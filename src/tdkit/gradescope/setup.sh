@@ -68,6 +68,10 @@ fi
 "${pip[@]}" install -q --no-compile -r "$source/requirements.txt"
 cp -r --no-preserve=mode "$source/tdkit" "$("$python" -c 'import site; print(site.getsitepackages()[0])')"
 
-# Grading the reference shows a fault now, in the build log, and leaves the caches that make each run quick.
-mkdir -p "$runtime/home"
-env -u PYTHONDONTWRITEBYTECODE HOME="$runtime/home" "$python" -P -m tdkit.gradescope "$source" --rehearse
+# Each run starts from the image, so bytecode and the font cache are made now.
+export HOME=$runtime/home
+unset PYTHONDONTWRITEBYTECODE
+mkdir -p "$HOME"
+"$python" -P -c 'import IPython, gymnasium, matplotlib.pyplot'
+# Grading the reference shows any fault here, in the build log, before a student meets it.
+"$python" -P -m tdkit.gradescope "$source" --rehearse

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from tdkit.blueprint import Blueprint, Question, SourceCell
+from tdkit.blueprint import CLOSING_HEADING, Blueprint, Question, SourceCell
 from tdkit.handout.set_up import checked_questions, set_up_source
 from tdkit.handout.visible import VisibleTests
 
@@ -12,8 +12,8 @@ Notebook = dict[str, Any]
 Cell = dict[str, Any]
 
 _VALID_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
-_HANDING_IN = """\
-## Handing in
+_HANDING_IN = f"""\
+{CLOSING_HEADING}
 
 1. Restart the kernel and run all cells, and see below that no question is left out.
 2. **Save the notebook.**
