@@ -32,7 +32,7 @@ os.execvp("bash", ["bash", sys.argv[1]])
 
 class Container:
     def __init__(self, root, blueprint):
-        self.root, self.blueprint, self.handout = root, blueprint, build_handout(blueprint)
+        self.root, self.blueprint, self.handout = root, blueprint, build_handout(blueprint, hints=False)
         self.env = {**os.environ, "TMPDIR": str(root / "tmp"), "PIP_CACHE_DIR": str(root / "tmp/pip")}
 
     def start(self, script):

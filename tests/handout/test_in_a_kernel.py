@@ -52,7 +52,7 @@ def test_solved_handout_passes_its_checks_and_its_export_earns_full_marks(releas
 
 @pytest.mark.parametrize("name", ASSIGNMENTS)
 def test_untouched_handout_runs_calmly_to_the_end(released, desk, name):
-    handout = build_handout(load_blueprint(released.course.assignment(name)))
+    handout = build_handout(load_blueprint(released.course.assignment(name)), hints=False)
     (desk / f"{name}.ipynb").write_bytes(notebook_bytes(handout))
 
     outputs = run(handout, desk)
@@ -64,7 +64,7 @@ def test_untouched_handout_runs_calmly_to_the_end(released, desk, name):
 
 def test_on_colab_checks_run_and_the_last_cell_says_how_to_download(released, desk):
     blueprint = load_blueprint(released.course.assignment("hw1"))
-    solved = fill_in(blueprint, build_handout(blueprint), right_answers(blueprint))
+    solved = fill_in(blueprint, build_handout(blueprint, hints=False), right_answers(blueprint))
 
     outputs = run(solved, desk, before=AS_COLAB, after={"where": "grader.interpreter.name"})
 

@@ -25,7 +25,7 @@ def python(tmp_path):
 def test_it_installs_what_is_missing_and_says_so_briefly_when_it_cannot(kit, python, tmp_path):
     with (kit.root / "assignments/drawing.py").open("a") as helper:
         helper.write("\n\ndef later():\n    import madeup\n")
-    handout = build_handout(load_blueprint(kit.course.assignment("hw1")))
+    handout = build_handout(load_blueprint(kit.course.assignment("hw1")), hints=False)
     wheels, desk = tmp_path / "wheels", tmp_path / "desk"
     wheels.mkdir()
     desk.mkdir()

@@ -73,6 +73,7 @@ def test_the_demo_runs_outside_the_checkout(repository, tmp_path, origin):
     named = [word for word in said.split() if word.endswith(".html")]
     assert len(named) == 4 and all((desk / page).is_file() for page in named)
     assert len(list(folder.glob("term/feedback/*/hw1-updates/hw1-updates.html"))) >= 30
+    assert len(list(folder.glob("term/release/*/*.ipynb"))) == 3
     assert not (folder / "old.html").exists()
     run(tdkit, "gradescope", "hw1", "-o", desk / "autograder.zip", cwd=folder)
     carried = zipfile.ZipFile(desk / "autograder.zip").namelist()
@@ -90,7 +91,7 @@ def test_a_folder_that_is_not_the_demos_is_left_alone(tmp_path, kind):
     if kind == "link":
         folder.symlink_to(real)
     with pytest.raises(UserError, match="left alone"):
-        list(demo(folder))
+        demo(folder)
     assert list(real.iterdir()) == [own]
 
 

@@ -17,7 +17,7 @@ def demo() -> None:
     from tdkit.commands import demo as command
 
     print(f"Making a course and a made-up class in {command.FOLDER}/ ...", flush=True)
-    rounds = list(command.demo(command.FOLDER))
+    rounds = command.demo(command.FOLDER)
     say()
     say_top(rounds[0].summary)
     say("\nOpen these in a browser:")

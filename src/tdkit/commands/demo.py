@@ -1,16 +1,17 @@
 """`tdkit demo`: a course and a made-up class, taken through the same steps as a real one."""
 
 import shutil
-from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from tdkit.blueprint import load_blueprint
 from tdkit.commands.feedback import feedback
 from tdkit.commands.grade import grade
-from tdkit.commands.release import release_blueprint
+from tdkit.commands.release import release
 from tdkit.course import Assignment
 from tdkit.errors import UserError
 from tdkit.files import write_atomically
+from tdkit.gradebook import open_gradebook
 from tdkit.records import Standing
 from tdkit.reports import Feedback
 from tdkit.scaffold.course import create_course
@@ -24,12 +25,23 @@ _SEED = 2015
 _CLASS, _LATER_CLASS = 36, 4
 
 
-def demo(folder: Path) -> Iterator[Feedback]:
+def demo(folder: Path) -> list[Feedback]:
     """Each assignment's reports. The first has a whole class, awkward files and all."""
     _start_afresh(folder)
-    for number, assignment in enumerate(create_course(folder, _SEED).assignments.values()):
-        grade(assignment, [_hand_in(assignment, whole_class=number == 0)], detail=False)
-        yield feedback(assignment)
+    course = create_course(folder, _SEED)
+    assignments = list(course.assignments.values())
+    with open_gradebook(course):
+        pass  # Made now, before two processes want it.
+    reports = []
+    with ProcessPoolExecutor(1) as meanwhile:
+        handouts = meanwhile.map(release, assignments)
+        for assignment in assignments:
+            download = _hand_in(assignment, whole_class=assignment is assignments[0])
+            # For so few notebooks, a second worker costs more to start than it saves.
+            grade(assignment, [download], jobs=1, detail=False)
+            reports.append(feedback(assignment))
+        list(handouts)
+    return reports
 
 
 def telling_page(done: Feedback) -> Path:
@@ -61,6 +73,5 @@ def _hand_in(assignment: Assignment, whole_class: bool) -> Path:
     blueprint = load_blueprint(assignment)
     download = assignment.course.root / "downloads" / assignment.name
     size, mishaps = (_CLASS, MISHAPS) if whole_class else (_LATER_CLASS, ())
-    handout = release_blueprint(blueprint)
-    write_class(blueprint, download, size, _SEED, flawless=0.25, mishaps=mishaps, handout=handout)
+    write_class(blueprint, download, size, _SEED, flawless=0.25, mishaps=mishaps)
     return download

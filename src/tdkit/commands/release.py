@@ -2,29 +2,23 @@
 
 from pathlib import Path
 
-from tdkit.blueprint import Blueprint, load_blueprint
+from tdkit.blueprint import load_blueprint
 from tdkit.course import Assignment, Course
 from tdkit.errors import UserError
 from tdkit.files import write_atomically, write_if_changed
 from tdkit.gradebook import open_gradebook
 from tdkit.handout import build_handout, fill_in, leaks, notebook_bytes, right_answers
-from tdkit.handout.building import Notebook
 
 
 def release(assignment: Assignment) -> Path:
-    release_blueprint(load_blueprint(assignment))
-    return assignment.handout
-
-
-def release_blueprint(blueprint: Blueprint) -> Notebook:
-    assignment = blueprint.assignment
+    blueprint = load_blueprint(assignment)
     handout = build_handout(blueprint)
     if found := leaks(blueprint, handout):
         raise UserError(f"Nothing was released. {' '.join(found)}")
     with open_gradebook(assignment.course) as gradebook:
         gradebook.record_release(assignment, [question.info for question in blueprint.questions.values()])
         write_if_changed(assignment.handout, notebook_bytes(handout))
-    return handout
+    return assignment.handout
 
 
 def solution(assignment: Assignment, target: Path) -> None:

@@ -67,7 +67,7 @@ def _grade(assignment: Assignment, folder: Path, private: list[Path]) -> Result:
 
 def _rehearse(blueprint: Blueprint) -> None:
     with tempfile.TemporaryDirectory(prefix="tdkit-") as folder:
-        solved = fill_in(blueprint, build_handout(blueprint), right_answers(blueprint))
+        solved = fill_in(blueprint, build_handout(blueprint, hints=False), right_answers(blueprint))
         Path(folder, "solved.ipynb").write_bytes(notebook_bytes(solved))
         result = _grade(blueprint.assignment, Path(folder), [Path(folder)])
     lost = [f"{q.id}: {q.feedback()}" for q in result.questions if q.score not in (None, q.max_score)]

@@ -21,9 +21,13 @@ _HANDING_IN = f"""\
 On Colab, choose File > Download > Download .ipynb."""
 
 
-def build_handout(blueprint: Blueprint) -> Notebook:
+def build_handout(blueprint: Blueprint, *, hints: bool = True) -> Notebook:
+    """The hints take most of the time, and a notebook that is made only to be graded needs none."""
     visible = VisibleTests(blueprint)
     checked = checked_questions(blueprint, visible)
+    for name in blueprint.code_questions:
+        if hints and name in checked:
+            checked[name]["hints"] = visible.hints(name)
     set_up = _generated("setup", "code", set_up_source(blueprint, visible, checked))
     # Collapsed: Jupyter and VS Code read the first, Colab the second.
     set_up["metadata"] |= {"jupyter": {"source_hidden": True}, "cellView": "form"}

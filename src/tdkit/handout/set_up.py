@@ -91,7 +91,7 @@ def _describe(question: Question, visible: VisibleTests) -> dict[str, Any] | Non
     match question.answer:
         case None if visible.cases(question.id):
             visible.require_reference_to_pass(question.id)
-            return {"kind": "code", "hints": visible.hints(question.id)}
+            return {"kind": "code"}
         case Number():
             return {"kind": "number"}
         # Sorted, since the order in the answer key may give the answer away.

@@ -34,7 +34,7 @@ def _answer_pasted_twice(notebook: Notebook) -> Saved:
 
 
 def _colab_leftovers(notebook: Notebook) -> Saved:
-    source = "!pip install tqdm\nfrom google.colab import drive\ndrive.mount('/content/drive')"
+    source = "from google.colab import drive\ndrive.mount('/content/drive')"
     return "", notebook_bytes({**notebook, "cells": [new_cell("drive", "code", source), *notebook["cells"]]})
 
 

@@ -44,14 +44,13 @@ def write_class(
     *,
     flawless: float = 0.5,
     mishaps: Sequence[Mishap] = (),
-    handout: Notebook | None = None,
 ) -> list[MadeUpStudent]:
     """Writes `size` submissions into `folder`, each named after its student.
 
     About the share `flawless` are right throughout. Each mishap befalls one student.
     """
     rng = random.Random(seed)
-    handout = handout or build_handout(blueprint)
+    handout = build_handout(blueprint, hints=False)
     pool = _AnswerPool(blueprint, rng)
     folder.mkdir(parents=True, exist_ok=True)
     students = []
