@@ -73,4 +73,4 @@ def owned(attempts):
 
 
 def listed(student_id, name="", **aliases):
-    return Student(student_id, name, aliases=aliases, on_roster=True)
+    return Student(student_id, name, aliases=aliases or {"list-id": student_id}, on_roster=True)

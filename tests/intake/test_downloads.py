@@ -49,6 +49,12 @@ def test_a_file_dropped_into_a_download_makes_no_student(tmp_path):
     }
 
 
+def test_a_name_that_fits_canvas_by_chance_does_not_make_a_download(tmp_path):
+    stems = {"case_1_2_a", "s1", "s2"}
+    assert set(owned(take(write(tmp_path / "d", [f"{stem}.ipynb" for stem in stems])))) == stems
+    assert set(owned(take(write(tmp_path / "e", ["ann_1_7_a.ipynb", "bo_2_8_a.ipynb"])))) == {"1", "2"}
+
+
 def test_a_student_cannot_hand_in_as_another(tmp_path):
     path = write(tmp_path / "d", ["s1/ann_101_9001_a.ipynb", f"s2/{HANDOUT}"])
     assert set(owned(take(path))) == {"s1", "s2"}
@@ -69,8 +75,8 @@ def test_a_student_cannot_hand_in_as_another(tmp_path):
         ("leeann_LATE_40160_text.html", "40160", "text.html", True),
         ("leeann_40160_9920240_text.html", "40160", "text.html", False),
         ("team_7_40160_text.html", "40160", "text.html", False),
-        ("李明_5_17_作业.ipynb", "5", "作业.ipynb", False),
-        ("leeann_2026_11_td.ipynb", "2026", "td.ipynb", False),
+        ("李明_505_1717_作业.ipynb", "505", "作业.ipynb", False),
+        ("leeann_2026_1100_td.ipynb", "2026", "td.ipynb", False),
         ("LATE_anon_Ab3dE_9920240_td.ipynb", "anon_Ab3dE", "td.ipynb", True),
     ],
 )
@@ -207,7 +213,7 @@ def brightspace(*people):
 
 
 @pytest.mark.parametrize(
-    "name", ["Zoé Núñez-Vale", "Núñez-Vale, Zoé", "Zoe\u0301 Nunez Vale", "zn - Z N", "zn Z N"]
+    "name", ["Zoé Núñez-Vale", "Núñez-Vale, Zoé", "Zoe\u0301 Nunez Vale", "zn - Z N", "zn Zoé Núñez-Vale"]
 )
 def test_brightspace_is_matched_by_name_or_username(tmp_path, name):
     known = [listed("zn", "Zoé Núñez-Vale", **{"d2l/login": "zn"})]
@@ -244,7 +250,7 @@ def test_gradescope_groups_and_ids_with_leading_zeros(tmp_path):
     attempts = take(path)
     assert owned(attempts) == {"00123": ["a.ipynb"], "bo@example.edu": ["a.ipynb"], None: ["b.ipynb"]}
     assert attempts[0].timestamp == datetime(2026, 3, 2, 16, 5, 9, tzinfo=UTC)
-    known = [Student("u1", email="ANN@example.edu", on_roster=True)]
+    known = [Student("u1", email="ANN@example.edu", aliases={"list-id": "u1"}, on_roster=True)]
     assert owned(take(path, known=known)) == {"u1": ["a.ipynb"], None: ["a.ipynb", "b.ipynb"]}
 
 

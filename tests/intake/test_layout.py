@@ -176,6 +176,21 @@ def test_student_takes_all_the_paths_as_one_attempt_but_not_a_whole_download(tmp
         take(download, student="s1")
 
 
+def test_a_students_folder_may_hold_a_word_that_a_classs_would(tmp_path):
+    path = write(tmp_path / "d", ["in_place/a.ipynb", "class_based/a.ipynb", "section 2/s1.ipynb"])
+    assert set(owned(take(path))) == {"in_place", "class_based", "s1"}
+
+
+def test_nbgraders_class_list_does_not_shut_out_a_newcomer(tmp_path):
+    attempts = take(write(tmp_path / "submitted", NBGRADER), known=[Student("s001", on_roster=True)])
+    assert set(owned(attempts)) == {"s001", "s002"}
+
+
+def test_the_course_itself_is_not_a_class(tmp_path):
+    with pytest.raises(UserError, match="is a course"):
+        take(write(tmp_path, ["course.toml", "s1.ipynb"]))
+
+
 def test_a_path_that_does_not_exist(tmp_path):
     with pytest.raises(UserError, match="does not exist"):
         take(tmp_path / "nothing")

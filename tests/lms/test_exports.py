@@ -76,6 +76,7 @@ def test_marks_are_scaled_to_the_column(term, platform, text):
     assert grades(platform, term.export(platform, changes={mara: {"max_score": 80}})) == ["15", "17.5"]
     assert "out of 20" in term.said and "excused question" in term.said
     assert grades(platform, term.export(platform, scale=False)) == ["60", "87.5"]
+    assert "Above the maximum" in term.said
 
 
 def test_what_the_platform_has_settled_is_left_alone(term):

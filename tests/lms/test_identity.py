@@ -113,6 +113,15 @@ def test_brightspace_namesakes_wait_for_a_link(term):
     assert sum(person.on_roster for person in term.students.values()) == 5
 
 
+@pytest.mark.parametrize("joint", [" ", " - ", "_"])
+def test_brightspace_namesakes_are_told_apart_by_a_username_in_the_download(term, joint):
+    term.grade_zip(
+        zipped({f"{n}-9 - jplinth{n}{joint}Jo Plinth - Mar 2, 2026 405 PM/a.ipynb": str(n) for n in (1, 2)})
+    )
+    term.roster(d2l_roster())
+    assert [row[1:3] for row in term.export("d2l")[1:]] == [["#jplinth1", "1"], ["#jplinth2", "2"]]
+
+
 @pytest.mark.parametrize("links", [{"nobody": "jplinth1"}, {"401": "nobody"}, {"401": "jplinth1"}])
 def test_a_link_that_cannot_be_right_is_refused(term, links):
     term.grade("d2l", {0: 10})

@@ -4,6 +4,8 @@ import csv
 import io
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from tdkit.errors import UserError
@@ -128,11 +130,23 @@ def test_a_blind_worksheet(read):
         ),
         ("name,canvas_user_id,user_id,login_id,sections,group_name\nAnn Lee,401,007,al,A,Otter\n", "401"),
         ('id,name\n"=""007""",Ann\n\'007,Ann\n', "007"),
+        ("id,name\n\x1b[32m007\x1b[0m\0,Ann\n", "007"),
         ("id,name\n1234.0,Ann\n", "1234"),
     ],
 )
 def test_other_lists(read, text, expected):
     assert [person.id for person in read(text).people] == [expected]
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=150)
+@given(st.data(), st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]))
+def test_names_survive_in_a_list_of_any_length(tmp_path_factory, data, encoding):
+    pool = ["Zoé Núñez", "Åsa Öberg", "O’Neil", "Ærø", "Ñ", "É É", "Bo"]
+    pool += [] if encoding == "cp1252" else ["李明", "Иван", "Nguyễn Văn", "Łukasz", "محمد"]
+    names = data.draw(st.lists(st.sampled_from(pool), min_size=1, max_size=6))
+    path = tmp_path_factory.getbasetemp() / "names.csv"
+    path.write_text("id,name\n" + "".join(f"{n},{name}\n" for n, name in enumerate(names)), encoding)
+    assert [person.name for person in read_roster(path).people] == names
 
 
 def test_a_row_without_an_id_is_reported(read):
@@ -146,6 +160,8 @@ def test_a_row_without_an_id_is_reported(read):
         ("s1,Ann\ns2,Bo\n", "no header"),
         ("name\nAnn\n", "no header"),
         ("id,name\n", "no students"),
+        (ROSTERS["canvas"]("#REF!"), "line 3: the maximum '#REF!' is not a number"),
+        (ROSTERS["blackboard"]().replace("Username", "Notes"), "no Username column"),
         ("id,name\n1,Ann\n1,Bo\n", "line 3: the id 1 is also on line 2"),
         ("id,name\n1.23457E+11,Ann\n", "line 2: a spreadsheet has rounded"),
         ("id,name,email\n1,Lee, Ann,a@x.edu\n", "line 2: it has more cells"),

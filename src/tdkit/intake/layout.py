@@ -56,6 +56,8 @@ class Layout:
     def _load(self, path: Path, *, alone: bool) -> Entry:
         if not path.exists():
             raise UserError(f"{path} does not exist.")
+        if (path / "course.toml").is_file():
+            raise UserError(f"{path} is a course. Give the folder or zip that holds the students' work.")
         entry = from_disk(path)
         if alone and isinstance(entry, File) and entry.is_zip:
             try:
@@ -128,6 +130,7 @@ class Layout:
         entries = folder.entries
         if in_download := is_download([e for e in entries if e.name not in self.people.by_id]):
             parcels, entries = read_download(entries, self.context)
+        downloaded = len(parcels)
         entries = [entry for entry in entries if not self._is_staffs(entry)]
         may_nest = not (in_download or is_nbgraders) and depth < limits.ZIP_DEPTH
         all_downloads = may_nest and all(map(self._wraps_download, _work(folder)))
@@ -143,7 +146,7 @@ class Layout:
                 by_label[label, position if self.is_nameless(label) else -1].append(handed)
         for (label, _), found in by_label.items():
             parcels.append(self._read_student(label, found))
-            parcels[-1].known_only = in_download
+            parcels[-1].known_only = 2 * downloaded >= len(by_label)
         return parcels
 
     def _enclosed(self, entry: Entry, alone: bool, zipped: bool, all_downloads: bool) -> Folder | None:
@@ -166,7 +169,7 @@ class Layout:
         if sum(isinstance(inner, Folder) or inner.is_zip for inner in named) > 1:
             return folder
         # Zip tools add an enclosing folder by habit; on disk, a folder of a few notebooks is one student's.
-        least = 1 if zipped or isinstance(entry, File) else 4
+        least = 2 if zipped or isinstance(entry, File) else 4
         return folder if len(named) >= least and 2 * len(named) > len(work) else None
 
     def _for_this_assignment(self, entry: Entry, is_nbgraders: bool) -> Entry | None:

@@ -8,14 +8,15 @@ from tdkit.course import Assignment
 
 CLUTTER_NAMES = {"__macosx", "__pycache__", "node_modules", "site-packages", "thumbs.db", "desktop.ini"}
 OTTER_STAMP = re.compile(r"_\d{4}_\d\d_\d\dT\d\d_\d\d_\d\d_\d+(?: ?\(\d+\)|-\d)?$")
-UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f\x7f-\x9f/\\:*?"<>|\u202a-\u202e\u2066-\u2069]')
+CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+UNSAFE_IN_NAME = re.compile(r'[\\:*?"<>|]')
 UNSAFE_IN_ID = re.compile(r"[^\w .,@'()-]")
 
 NAMELESS = re.compile(r"untitled\d*|notebook|submission|homework|assignment|handout")
 FILLER = re.compile(r"my|copy|of|final|new|old|latest|draft|done|completed|checkpoint|v\d+|\d")
 CLASS_FOLDER = re.compile(
-    r"submissions|submitted|subs|class|students|inbox|incoming|downloads?|uploads|notebooks|handins"
-    r"|loose|section\w*|batch\w*|export|desktop|tmp|temp|in|drop|dropbox"
+    r"(?:all|the|subs|class|students|inbox|incoming|downloads?|uploads|notebooks|handins|loose|section|batch"
+    r"|export|desktop|tmp|temp|in|drop|dropbox)\d*"
 )
 VERSION_FOLDER = re.compile(r"(?:attempt|try|version|v)[ _-]?\d+|old|new|first|second|final|draft|backup")
 
@@ -38,7 +39,7 @@ def is_clutter(name: str) -> bool:
 
 def safe_path(path: str) -> str:
     """A relative path that any disk can hold. The end of a long name is kept, for its extension."""
-    parts = [_last_bytes(UNSAFE_IN_NAME.sub("_", part), 150) for part in path.split("/")]
+    parts = [_last_bytes(UNSAFE_IN_NAME.sub("_", part), 150) for part in printable(path).split("/")]
     parts = [part if part.strip(". ") else "_" for part in parts]
     while len(parts) > 1 and sum(len(part.encode()) + 1 for part in parts) > 600:
         del parts[0]
@@ -53,11 +54,7 @@ def safe_id(text: str) -> str:
 
 def printable(text: str) -> str:
     """`text` with nothing in it that a terminal would act on."""
-    return (
-        text
-        if text.isprintable()
-        else "".join(c if c.isprintable() or c in "\xa0\u202f" else "_" for c in text)
-    )
+    return CONTROL.sub("_", text)
 
 
 def _last_bytes(text: str, count: int) -> str:
@@ -80,7 +77,12 @@ def words(text: str) -> tuple[str, ...]:
 
 
 def names_a_class(name: str) -> bool:
-    return any(CLASS_FOLDER.fullmatch(word) for word in words(name))
+    found = [word for word in words(name) if len(word) > 1 and not word.isdigit()]
+    return (
+        "submissions" in found
+        or "submitted" in found
+        or (bool(found) and all(map(CLASS_FOLDER.fullmatch, found)))
+    )
 
 
 def names_a_version(name: str) -> bool:

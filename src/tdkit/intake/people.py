@@ -22,6 +22,8 @@ FILE = "file"
 GROUP = "group"
 MOODLE = "moodle:"
 WORKSHEET = "moodle:worksheet "
+D2L_LOGIN = "d2l/login"
+"""Some Brightspace sites put it before the name."""
 OWN_NUMBERS = ("canvas", "canvas-anonymous", "d2l")
 
 
@@ -101,7 +103,8 @@ class People:
 
     def __init__(self, known: Iterable[Student]) -> None:
         self.by_id = {person.id: person for person in known}
-        self.has_roster = any(person.on_roster for person in self.by_id.values())
+        # nbgrader's own class list gives no aliases, and is open to anyone who hands in.
+        self.has_roster = any(person.on_roster and person.aliases for person in self.by_id.values())
         self._taken = {key.casefold() for key in self.by_id}
 
     @cached_property
@@ -109,7 +112,8 @@ class People:
         index: dict[tuple[str, str], list[Student]] = defaultdict(list)
         for person in self.by_id.values():
             keys = {("any key", handle) for handle in handles(person)}
-            keys |= {("any name", spelling) for spelling in _spellings(_name_of(person))}
+            starts = {"", squashed(person.aliases.get(D2L_LOGIN, ""))}
+            keys |= {("any name", start + name) for name in _spellings(_name_of(person)) for start in starts}
             for kind, key in person.aliases.items():
                 keys.add((kind, key))
                 if kind.startswith(MOODLE):
@@ -207,7 +211,8 @@ class People:
 
     def _by_name(self, seen: Student) -> list[Student]:
         name = seen.name or ("" if seen.aliases else seen.id)
-        found = [p for p in self.with_name(name) if p.name or seen.name]
+        with_login = self.with_name(f"{seen.aliases[D2L_LOGIN]} {name}") if D2L_LOGIN in seen.aliases else []
+        found = [p for p in with_login or self.with_name(name) if p.name or seen.name]
         if len(found) > 1:
             # Accents may tell two names apart; an order of words never does.
             letters = sorted(filter(str.isalnum, name.casefold()))

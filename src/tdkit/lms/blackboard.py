@@ -13,7 +13,7 @@ from tdkit.lms.upload import GradeFile, Upload
 from tdkit.records import Standing
 
 ITEM = re.compile(r"(?P<title>.*?) ?(?:\[(?P<about>[^\[\]]*: [^\[\]]*)\])? ?\|(?P<id>\d+)", re.DOTALL)
-POINTS = re.compile(r".*: (?P<calculated>up to )?(?P<points>\d[\d.,]*) ?(?P<shown_as>.*)")
+POINTS = re.compile(r".*: (?P<calculated>up to )?(?P<points>\d[\d.,]*) ?(?P<shown_as>.*)", re.IGNORECASE)
 THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 
 
@@ -31,6 +31,8 @@ def recognises(table: Table) -> bool:
 def read_roster(table: Table) -> Roster:
     key, sis = table.column("Username"), table.column("Student ID")
     places: dict[str, int | None] = {}
+    if key is None and table.column("Last Name", "First Name") is not None:
+        raise UserError(f"{table.name} has no Username column, which Blackboard goes by. Download it again.")
     if key is None:  # In another language the first columns are still these.
         places, key, sis = {"last": 0, "first": 1}, 2, None
 

@@ -9,11 +9,11 @@ from tdkit.lms.cells import as_text_cell, csv_bytes
 from tdkit.lms.columns import choose_column
 from tdkit.lms.listing import key_cell, read_people
 from tdkit.lms.records import Column, Roster
-from tdkit.lms.tables import Row, Table, parse_number
+from tdkit.lms.tables import Row, Table
 from tdkit.lms.upload import GradeFile, Upload
 from tdkit.records import Standing
 
-ASSIGNMENT = re.compile(r"(.*) \((\d+)\)", re.DOTALL)
+ASSIGNMENT = re.compile(r"(.*?) ?\((\d+)\)", re.DOTALL)
 TOTALS = re.compile(r"(?:Current|Final) (?:Score|Points|Grade)")
 TEST_STUDENT = ({"Student, Test"}, {"Test Student"}, {"Student", "Test"})
 
@@ -48,7 +48,7 @@ def read_roster(table: Table) -> Roster:
 
     people, notes = read_people(table, rows, keys, group=None)
     columns = [
-        Column(header, found[1], found[2], parse_number(points[at]), excused=_excused(rows, key, at))
+        Column(header, found[1], found[2], table.maximum(points, at), excused=_excused(rows, key, at))
         for at, header in enumerate(table.header)
         if (found := ASSIGNMENT.fullmatch(header))
     ]

@@ -4,6 +4,7 @@ import re
 
 from tdkit.errors import UserError
 from tdkit.intake.names import safe_path
+from tdkit.intake.people import D2L_LOGIN
 from tdkit.lms.cells import csv_bytes
 from tdkit.lms.columns import choose_column
 from tdkit.lms.listing import key_cell, read_people
@@ -13,9 +14,9 @@ from tdkit.lms.upload import GradeFile, Upload
 from tdkit.records import Standing
 
 END = "End-of-Line Indicator"
-KEYS = {"OrgDefinedId": "d2l-id", "Username": "d2l/login"}
-ITEM = re.compile(r"(?P<title>.*) Points Grade(?: <(?P<about>.*)>)?", re.DOTALL)
-MAXIMUM = re.compile(r"MaxPoints:(\d[\d.,]*)")
+KEYS = {"OrgDefinedId": "d2l-id", "Username": D2L_LOGIN}
+ITEM = re.compile(r"(?P<title>.*) Points Grade(?: <(?P<about>.*)>)?", re.DOTALL | re.IGNORECASE)
+MAXIMUM = re.compile(r"Max ?Points: ?(\d[\d.,]*)", re.IGNORECASE)
 
 
 def recognises(table: Table) -> bool:
@@ -31,7 +32,7 @@ def read_roster(table: Table) -> Roster:
 
     def keys(row: Row) -> tuple[str, dict[str, str]]:
         aliases = {kind: key_cell(table, row, place).removeprefix("#") for kind, place in places.items()}
-        return aliases["d2l/login"] or aliases["d2l-id"], aliases
+        return aliases[D2L_LOGIN] or aliases["d2l-id"], aliases
 
     people, notes = read_people(table, table.rows, keys)
     if not any(person.name for person in people):

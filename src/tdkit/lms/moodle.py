@@ -16,7 +16,7 @@ from tdkit.intake.people import WORKSHEET, is_assignments, moodle_kind, same_nam
 from tdkit.lms.cells import as_text_cell, csv_bytes
 from tdkit.lms.listing import read_people
 from tdkit.lms.records import Participant, Roster, Worksheet
-from tdkit.lms.tables import Row, Table, parse_number
+from tdkit.lms.tables import Row, Table
 from tdkit.lms.upload import GradeFile, Upload
 from tdkit.records import Standing, Student
 
@@ -87,6 +87,7 @@ def _worksheet(table: Table, rows: dict[str, Row], key: int, name: int | None) -
         named = table.column(table.header[modified].rpartition("(")[2])
         grade = submitted - 3 if named is None else named
         maximum, changeable = grade + 1, submitted - 1
+    uses_scale = table.column(*SCALE) is not None
     first_number, first = next(iter(rows.items()))
     headers = [
         usual if at is None else table.header[at]
@@ -96,8 +97,8 @@ def _worksheet(table: Table, rows: dict[str, Row], key: int, name: int | None) -
         table.name,
         (headers[0], headers[1], headers[2], headers[3]),
         first[key].removesuffix(first_number),
-        parse_number(first[maximum]),
-        table.column(*SCALE) is not None,
+        None if uses_scale else table.maximum(first, maximum),
+        uses_scale,
         {
             number: Participant(row[name], row[modified] or "-", squashed(row[changeable]) in NO)
             for number, row in rows.items()

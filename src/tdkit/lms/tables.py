@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 import unicodedata
 import zipfile
@@ -16,11 +17,12 @@ from tdkit.intake.people import squashed
 
 MAX_BYTES = 64 << 20
 MAX_LINES_ABOVE_HEADER = 50
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 DELIMITERS = ",;\t|"
 END = "\uffff"
 """Follows the text on a line of its own, unless an open quote swallows it."""
 FORCED_TEXT = re.compile(r"""="(.*)"|'([-+=@\d].*)""")
-INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060]")
+INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff\u200b\u200e\u200f\u2060]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,13 @@ class Table:
         """The first of these that the header has, whatever its case, spaces and punctuation."""
         found = [squashed(title) for title in self.header]
         return next((found.index(title) for title in map(squashed, titles) if title in found), None)
+
+    def maximum(self, row: Row, column: int | None) -> float | None:
+        """A column's points. One that cannot be read would put every mark on the wrong scale."""
+        points = parse_number(row[column])
+        if points is None and row[column]:
+            raise self.fault(row, f"the maximum {row[column]!r} is not a number. Download the file again.")
+        return points
 
     def fault(self, row: Row, problem: str) -> UserError:
         return UserError(f"{self.name}, line {row.line}: {problem}")
@@ -71,8 +80,8 @@ def read_table(path: Path, score: Callable[[list[str]], int]) -> Table | None:
 
 def parse_number(text: str) -> float | None:
     """The last point or comma is the decimal mark, as platforms write a maximum in any locale."""
-    parts = re.fullmatch(r"(\d[\d.,\s']*?)(?:[.,](\d+))?", text.strip())
-    return float(f"{re.sub(r'[^0-9]', '', parts[1])}.{parts[2] or 0}") if parts else None
+    plain = re.sub(r"[\s']|[.,](?=.*[.,])", "", unicodedata.normalize("NFKC", text)).replace(",", ".")
+    return float(plain) if re.fullmatch(r"\d+(?:\.\d*)?(?:[Ee][+-]?\d{1,2})?", plain) else None
 
 
 def _table(name: str, header: list[str], rows: list[Row]) -> Table:
@@ -88,8 +97,10 @@ def _table(name: str, header: list[str], rows: list[Row]) -> Table:
 def _splits(path: Path, data: bytes) -> list[Iterator[Row]]:
     from charset_normalizer import from_bytes
 
-    encodings = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
-    decoded = from_bytes(data, cp_isolation=encodings, threshold=1, preemptive_behaviour=False).best()
+    # The first encoding that fits is taken: by likelihood, a short UTF-8 list is sometimes read as Windows's.
+    encodings = ["utf_16_le"] if data[1:2] == b"\0" else ENCODINGS
+    fitting = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
+    decoded = min(fitting, key=lambda match: encodings.index(match.encoding), default=None)
     if decoded is None:
         raise UserError(f"{path} is not text that can be read. Save it as CSV in UTF-8.")
     return [_text_rows(str(decoded), delimiter) for delimiter in DELIMITERS]
@@ -147,7 +158,7 @@ def _row(line: int, cells: list[str]) -> Row | None:
 
 
 def _clean(cell: str) -> str:
-    if not cell.isascii():
+    if not (cell.isascii() and cell.isprintable()):
         cell = unicodedata.normalize("NFC", INVISIBLE.sub("", cell))
     cell = cell.strip()
     forced = FORCED_TEXT.fullmatch(cell)

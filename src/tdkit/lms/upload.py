@@ -62,6 +62,8 @@ class Upload:
                 sent.append((standing, excused if standing.excused else self._cell(standing, theirs)))
         self.tally.written = len(sent)
         self.tally.remarks += self._remarks(ours, theirs, [standing for standing, _ in sent])
+        if above := sum(cell != excused and float(cell) > theirs for _, cell in sent):
+            self.tally.remarks.append(f"Above the maximum, which the platform may skip or cap: {above}.")
         return sent
 
     def _held_back(self, standing: Standing, can_excuse: bool) -> str:

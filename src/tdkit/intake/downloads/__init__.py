@@ -18,7 +18,11 @@ __all__ = ["Context", "is_download", "read_download"]
 
 
 def is_download(entries: list[Entry]) -> bool:
-    return any(owns(entry) for entry in entries for owns, _ in READERS if not _is_bare_folder(entry))
+    # `submission_7/` is Gradescope's only where its metadata is there too.
+    return any(
+        entry.name == gradescope.METADATA or moodle.owns(entry) or d2l.owns(entry) or blackboard.owns(entry)
+        for entry in entries
+    ) or canvas.is_convincing(entries)
 
 
 def read_download(entries: list[Entry], context: Context) -> tuple[list[Parcel], list[Entry]]:
@@ -29,8 +33,3 @@ def read_download(entries: list[Entry], context: Context) -> tuple[list[Parcel],
             parcels += read(owned, context)
             entries = [entry for entry in entries if not owns(entry)]
     return parcels, entries
-
-
-def _is_bare_folder(entry: Entry) -> bool:
-    """`submission_7/` is Gradescope's only where its metadata is there too."""
-    return bool(gradescope.FOLDER.fullmatch(entry.name))

@@ -50,6 +50,13 @@ def owns(entry: Entry) -> bool:
     return isinstance(entry, File) and bool(readings(entry.name))
 
 
+def is_convincing(entries: list[Entry]) -> bool:
+    """`case_1_2_a.ipynb` fits by chance. Small ids count only where most files have them."""
+    found = [ways for entry in entries if isinstance(entry, File) and (ways := readings(entry.name))]
+    large = any(len(way.user) > 2 and not 0 < way.attachment < 1000 for ways in found for way in ways)
+    return large or (len(found) > 1 and 2 * len(found) > len(entries))
+
+
 def read(entries: list[Entry], context: Context) -> list[Parcel]:
     options = [(entry, readings(entry.name)) for entry in entries]
     plain = [ways[0].attachment for _, ways in options if len(ways) == 1 and ways[0].attachment]

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from tdkit.intake.downloads.context import Context
 from tdkit.intake.parcel import Parcel
+from tdkit.intake.people import D2L_LOGIN
 from tdkit.intake.tree import Entry, Folder
 from tdkit.records import Student
 
@@ -44,12 +45,10 @@ def read(entries: list[Entry], context: Context) -> list[Parcel]:
 
 def _parcel(parts: re.Match[str], context: Context) -> Parcel:
     name, aliases = parts["who"], {"d2l": parts["user"]}
-    username, dash, rest = name.partition(" - ")
-    if not dash:
-        username, _, rest = name.partition(" ")
-    is_known = context.people.with_alias("d2l/login", username) and not context.people.with_name(name)
-    if dash or is_known:
-        name, aliases["d2l/login"] = rest, username
+    # Some sites put the username first. `People` finds it however it is joined to the name.
+    prefixed = re.fullmatch(r"(\S+) - (.+)", name)
+    if prefixed and not (context.people.with_name(name) or context.people.in_group(name)):
+        aliases[D2L_LOGIN], name = prefixed.groups()
     parcel = Parcel(parts["folder"], [Student(parts["user"], name, aliases=aliases)], "d2l")
     if not context.people.with_name(name):
         parcel.members = context.people.in_group(name)
