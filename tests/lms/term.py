@@ -25,7 +25,7 @@ class Term:
         path = self.folder / "roster.csv"
         path.write_text(text, encoding="utf-8")
         joined = join(read_roster(path), list(self.students.values()), self.saved, links or {}, tied_to)
-        self.students = joined.students
+        self.students |= joined.students
         return joined
 
     def grade(self, platform, scores, name="hw1", first_id=401):

@@ -111,6 +111,8 @@ def test_brightspace_namesakes_wait_for_a_link(term):
     term.grade("d2l", {3: 13, 4: 14})
     assert term.export("d2l")[1:] == [["#003", "#jplinth1", "13", "#"], ["#004", "#jplinth2", "14", "#"]]
     assert sum(person.on_roster for person in term.students.values()) == 5
+    term.grade_zip(zipped({"jplinth1.ipynb": "1"}), "hw2")
+    assert term.attempts["hw2"][0].owners[0].id == "404"
 
 
 @pytest.mark.parametrize("joint", [" ", " - ", "_"])

@@ -9,6 +9,7 @@ from tdkit.course import Course
 from tdkit.errors import UserError
 from tdkit.gradebook import open_gradebook
 from tdkit.intake.names import printable
+from tdkit.intake.people import LINKED
 from tdkit.lms.columns import assignments_named
 from tdkit.lms.records import DOCUMENT, Roster, load_saved
 from tdkit.lms.rosters import Joined, join, read_roster
@@ -69,7 +70,8 @@ def _unmatched(joined: Joined) -> list[str]:
     ]
     if joined.reassigned:
         lines.append("Some work was filed under a namesake before this was read. Grade its download again.")
-    outside = [s.id for s in joined.students.values() if not s.on_roster and s.id not in joined.undecided]
+    unlisted = (s for s in joined.students.values() if not s.on_roster and LINKED not in s.aliases)
+    outside = [student.id for student in unlisted if student.id not in joined.undecided]
     if outside:
         some = ", ".join(outside[:10]) + ", ..." * (len(outside) > 10)
         lines.append(f"Known, but on no roster: {some}. --link KNOWN=ID joins one to a row of this file.")

@@ -8,7 +8,7 @@ that its platform goes by, and is weaker evidence.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from heapq import nsmallest
 
@@ -19,6 +19,8 @@ from tdkit.intake.names import safe_id, words
 from tdkit.records import Student
 
 FILE = "file"
+LINKED = "linked to"
+"""Marks a record that staff have said is another student's. It only keeps its id from being reused."""
 GROUP = "group"
 MOODLE = "moodle:"
 WORKSHEET = "moodle:worksheet "
@@ -101,11 +103,11 @@ def _wins(rank: int, strongest: list[int]) -> bool:
 class People:
     """The students known at the start of a run."""
 
-    def __init__(self, known: Iterable[Student]) -> None:
-        self.by_id = {person.id: person for person in known}
+    def __init__(self, known: Collection[Student]) -> None:
+        self.by_id = {person.id: person for person in known if LINKED not in person.aliases}
         # nbgrader's own class list gives no aliases, and is open to anyone who hands in.
         self.has_roster = any(person.on_roster and person.aliases for person in self.by_id.values())
-        self._taken = {key.casefold() for key in self.by_id}
+        self._taken = {person.id.casefold() for person in known}
 
     @cached_property
     def _index(self) -> dict[tuple[str, str], list[Student]]:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tdkit.errors import UserError
 from tdkit.intake.people import (
     GROUP,
+    LINKED,
     WORKSHEET,
     Match,
     People,
@@ -151,7 +152,7 @@ def _take_keys(person: Student, row: Student, people: People, joined: Joined, *,
         # The record that an earlier reading made for this row is left empty, and off the roster.
         for other in people.match([row]):
             if other.student and other.student.id != person.id:
-                students[other.student.id] = Student(other.student.id)
+                students[other.student.id] = Student(other.student.id, aliases={LINKED: person.id})
     numbers = {key for kind, key in row.aliases.items() if kind.startswith(WORKSHEET)}
     for namesake in people.with_name(row.name) if numbers else ():
         current = students[namesake.id]
