@@ -6,7 +6,7 @@ import pytest
 
 from tdkit.records import Mark
 from tdkit.reports.student_page import student_page
-from tdkit.results import QuestionResult
+from tdkit.results import CounterExample, QuestionResult
 from tests.reports import made_up
 from tests.reports.made_up import code_mark, essay_mark, number_mark, stale_row_mark, standing
 
@@ -28,6 +28,17 @@ def test_it_leads_with_the_mistake_and_the_arithmetic(tab):
     assert "KeyError at cell 12, line 6" in card.inner_text()
     assert "max(Q[s_next]" in card.locator("li.raised").inner_text()
     assert re.search(r"A terminal step\s+0 of 12", card.inner_text())
+
+
+def test_an_exception_is_shown_beside_the_case_that_raised_it(tab):
+    absent = CounterExample("no exit row", "raises KeyError", "give 4.25")
+    found = {
+        "mistakes": [made_up.STALE_ROW],
+        "examples": [made_up.EXAMPLE, absent],
+        "error": made_up.KEY_ERROR,
+    }
+    text = tab.show(page_of(standing("s1", code_mark(lost=12, **found)))).locator("article").inner_text()
+    assert text.index("gives 4.925") < text.index(absent.sentence()) < text.index("KeyError at cell 12")
 
 
 def test_rows_open_or_lead_to_their_lesson_with_no_script(tab):

@@ -32,6 +32,12 @@ def test_mistakes_rank_by_students_and_not_by_answers():
     ]
 
 
+def test_a_mistakes_example_comes_from_an_answer_with_that_mistake_alone():
+    both = code_mark(lost=9, mistakes=[made_up.NO_DISCOUNT, made_up.STALE_ROW], examples=[made_up.EXAMPLE])
+    groups = summarise(made_up.class_of(standing("a", both), standing("b", stale_row_mark()))).mistakes
+    assert [group.example for group in groups] == [made_up.EXAMPLE, None]
+
+
 def test_undiagnosed_groups_split_by_question_and_behaviour_and_leave_out_what_carries_over():
     students = [
         standing("a", code_mark(lost=1, behaviour="x"), code_mark("sarsa_update", 1, behaviour="x")),

@@ -78,7 +78,10 @@ def _answers(group: Group, rows: Mapping[str, int], lines: dict[str, int]) -> li
     for standing, question, result, diagnosis in group.cases:
         key = (question.id, result.answer, *(excerpt.text for excerpt in result.code))
         if key not in answers:
-            html = render_part("answer", question.kind, result, diagnosis.error, question.id)
+            # No cell number, since it differs among those who wrote the same code.
+            html = render_part(
+                "answer", question.kind, result, diagnosis.error, question.id, with_cells=False
+            )
             indexes = [lines.setdefault(line, len(lines)) for line in html.split("\n")]
             answers[key] = {"html": indexes, "rows": []}
         answers[key]["rows"].append(rows[standing.student.id])

@@ -45,9 +45,9 @@ def render_page(name: str, **values: Any) -> bytes:
     return _TEMPLATES.get_template(f"{name}.html").render(**_assets(name), **values).encode(errors="replace")
 
 
-def render_part(macro: str, *arguments: Any) -> str:
+def render_part(macro: str, *arguments: Any, **options: Any) -> str:
     """One macro of parts.html."""
-    return str(getattr(_TEMPLATES.get_template("parts.html").module, macro)(*arguments))
+    return str(getattr(_TEMPLATES.get_template("parts.html").module, macro)(*arguments, **options))
 
 
 @cache

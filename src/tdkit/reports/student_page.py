@@ -41,6 +41,12 @@ class Entry:
         return bool(self.mistakes) or not self.root
 
     @property
+    def raises_later(self) -> bool:
+        """Its exception comes from a further case, and would puzzle the reader beside the first."""
+        error, cases = self.diagnosis.error, self.diagnosis.examples
+        return bool(error and len(cases) > 1 and error.kind not in cases[0].yours)
+
+    @property
     def is_waiting(self) -> bool:
         return self.mark.score is None and not self.mark.excused
 

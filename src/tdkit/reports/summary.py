@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tdkit.records import ClassStanding, Standing
-from tdkit.results import Diagnosis, Mistake, QuestionInfo, QuestionResult
+from tdkit.results import CounterExample, Diagnosis, Mistake, QuestionInfo, QuestionResult
 
 BANDS = 10
 
@@ -37,6 +37,12 @@ class Group:
     def questions(self) -> list[str]:
         """Commonest first."""
         return [name for name, _ in Counter(case.question.id for case in self.cases).most_common()]
+
+    @property
+    def example(self) -> CounterExample | None:
+        """From an answer with no second mistake, which could be what the example shows."""
+        alone = (case.diagnosis for case in self.cases if len(case.diagnosis.mistakes) <= 1)
+        return next((found.examples[0] for found in alone if found.examples), None)
 
     @property
     def label(self) -> str:
