@@ -34,8 +34,8 @@ class Kit:
         assert old in text
         path.write_text(text.replace(old, new, 1))
 
-    def run(self, *args, ok=True, **options):
-        command = [sys.executable, "-P", "-m", "tdkit", *map(str, args)]
+    def run(self, *args, ok=True, prefix=(), **options):
+        command = [*prefix, sys.executable, "-P", "-m", "tdkit", *map(str, args)]
         done = subprocess.run(command, cwd=self.root, capture_output=True, text=True, timeout=600, **options)
         assert "Traceback" not in done.stderr, done.stderr
         assert (done.returncode == 0) == ok, done.stdout + done.stderr

@@ -36,6 +36,8 @@ class SourceCell:
     answers: tuple[str, ...] = ()
     """The questions whose stubs it holds."""
     attachments: Mapping[str, Any] = field(default_factory=dict)
+    by_term: bool = False
+    """Its numbers come from the term's seed."""
 
     @cached_property
     def statements(self) -> list[ast.stmt]:
@@ -107,7 +109,9 @@ def load_blueprint(assignment: Assignment) -> Blueprint:
         if owners and owners <= off:
             continue
         if cell.kind == "markdown":
-            cell = replace(cell, source=_fill(assignment, cell, sheet))
+            cell = replace(
+                cell, source=_fill(assignment, cell, sheet), by_term=bool(_PLACEHOLDER.search(cell.source))
+            )
         cell = replace(cell, answers=tuple(name for name in cell.answers if name not in off))
         for name in cell.answers:
             if name in questions:

@@ -20,7 +20,8 @@ class NeedsAttention(Exception):
 
 def excerpts(program: Program, name: str) -> list[Excerpt]:
     """The answer that counts, and the student's helpers that it uses."""
-    replaced = [p for p in program.binders(name)[:-1] if name not in program.binders(name)[-1].statement.uses]
+    binders = program.binders(name)
+    replaced = set(binders[:-1]) if binders and name not in binders[-1].statement.uses else set()
     pieces = {
         (placed.cell, placed.statement.line): placed.statement.text
         for placed in program.needed_for([name], through_effects=False)
@@ -28,7 +29,7 @@ def excerpts(program: Program, name: str) -> list[Excerpt]:
         and placed not in replaced
         and not (placed.provided and placed.statement.kind == "import")
     }
-    if not program.binders(name) and (found := program.broken_answer(name)):
+    if not binders and (found := program.broken_answer(name)):
         pieces[found[0], found[1].line] = found[1].text
     shown = sorted(pieces.items())[-_MAX_EXCERPTS:]
     return [Excerpt(cell, line, text[:_MAX_EXCERPT_CHARACTERS]) for (cell, line), text in shown]

@@ -106,7 +106,7 @@ class Marker:
             mark.code = excerpts(program, name)
         if len({placed.statement.text for placed in program.binders(name)}) > 1:
             mark.notes.append(
-                f"{name} is given twice or more. The later one counts (cell {program.binders(name)[-1].cell})."
+                f"{name} is given again. The later one counts (cell {program.binders(name)[-1].cell})."
             )
         try:
             value = sitting.read(name)

@@ -1,6 +1,7 @@
 """One submission's time in the sandbox: it loads the notebook, and loads it again after a hang or a crash."""
 
 from collections.abc import Collection
+from functools import cached_property
 from time import monotonic
 
 from tdkit.authoring import Raised
@@ -45,7 +46,15 @@ class Sitting:
         """Runs the whole notebook once. Later loads leave out what was slow and is not needed."""
         self._load(None)
 
-    def read(self, name: str, only: list[Placed] | None = None) -> Value:
+    def read(self, name: str) -> Value:
+        try:
+            return self._read(name, None)
+        except Stopped as stop:
+            if stop.concerns_submission:
+                raise
+            return self._read(name, self.program.needed_for([name]))
+
+    def _read(self, name: str, only: list[Placed] | None) -> Value:
         child = self._ready(only, self.allow(self._server.limits.cell_seconds))
         child.send(Read(name))
         return child.receive(Value)
@@ -84,13 +93,9 @@ class Sitting:
         loading = Allowance(self._whole.seconds / 4, self._whole)
         current: Placed | None = None
         slow: list[Placed] = []
+        steps = [Step(placed.statement.code, tuple(placed.statement.binds)) for placed in statements]
         try:
-            child.send(
-                Load(
-                    [Step(p.statement.code, tuple(p.statement.binds)) for p in statements],
-                    self.program.filenames,
-                )
-            )
+            child.send(Load(steps, self.program.filenames))
             while True:
                 started = monotonic()
                 reply = child.receive(Starting, Loaded)
@@ -101,9 +106,7 @@ class Sitting:
                     break
                 if not 0 <= reply.step < len(statements):
                     child.stop_for_meddling()
-                if loading.used > loading.seconds and self._trim(
-                    self._statements, "that would use up the time"
-                ):
+                if loading.used > loading.seconds and self._trim(self._statements, "that are slow"):
                     return None
                 current, child.allowance = statements[reply.step], self.allow(seconds)
         except Stopped as stop:
@@ -116,10 +119,17 @@ class Sitting:
         return reply
 
     def _blame(self, statement: Placed, stop: Stopped) -> None:
-        self.stops[statement] = stop
         self.repeatable &= stop.cause != "wall"
+        # An earlier statement may be the real cause, so one that an answer needs gets a try without the rest.
+        if statement in self._needed and self._trim(self._statements, "that may have stopped an answer"):
+            return
+        self.stops[statement] = stop
         if len(self.stops) >= _STOPS_BEFORE_TRIMMING:
             self._trim(self._statements, "that had to be stopped")
+
+    @cached_property
+    def _needed(self) -> set[Placed]:
+        return set(self.program.needed_for(self.program.questions))
 
     def _record(self, loaded: Loaded, statements: list[Placed]) -> None:
         for index, placed in enumerate(statements):
@@ -130,7 +140,7 @@ class Sitting:
 
     def _trim(self, among: Collection[Placed], why: str) -> bool:
         """Leaves out of later loads those of these statements that no answer needs. Says whether any were."""
-        spare = set(among) - set(self.program.needed_for(self.program.questions)) if among else set()
+        spare = {placed for placed in among if placed not in self._needed}
         self._statements = [placed for placed in self._statements if placed not in spare]
         if spare and why:
             self.notes.append(f"Statements that no answer needs were skipped, among them some {why}.")

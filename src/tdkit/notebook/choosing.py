@@ -96,14 +96,19 @@ def _understand(name: str, submission: Submission, provided: Provided) -> Work:
 
 def _check_origin(notebook: Notebook, program: Program, provided: Provided) -> None:
     assignment = provided.blueprint.assignment
-    if assignment.stamp in notebook.stamps:
-        return
     named = set(notebook.stamps.values())
     if named and assignment.name not in named:
         raise Ungradable(f"seems to be {min(named)}, not {assignment.name}")
     prose = [cell for cell in notebook.cells if cell.kind != "code"]
-    if named or any(map(provided.has_other_numbers, prose)):
+    stamped = assignment.stamp in notebook.stamps
+    if named and not stamped:
         raise Ungradable("is from another term's handout, whose by-hand questions have other numbers")
+    if cell := next(filter(provided.has_other_numbers, prose), None):
+        raise Ungradable(
+            f"asks cell {cell.number} with other numbers, as in another term's or an older handout"
+        )
+    if stamped:
+        return
     code = "\n".join(cell.source for cell in notebook.cells if cell.kind == "code")
     defined = set(re.findall(r"(?m)^(?:def +)?(\w+) *[(=]", code))
     overlap = {

@@ -114,11 +114,14 @@ def _add(program: Program, cell: Cell, provided: Provided) -> None:
         f"Cell {cell.number}, line {line}: shell commands and installs (`!`, `%pip`) do nothing in grading."
         for line in parsed.shell_lines[:1]
     ]
-    program.placed += [
-        Placed(statement, cell.number, statement.text.strip() in provided.examples)
-        for statement in parsed.statements
-        if not provided.is_idle(statement)
-    ]
+    for statement in parsed.statements:
+        if provided.is_idle(statement):
+            continue
+        # A dict may be answered by filling in its stub, entry by entry.
+        for name in (statement.changes | {statement.receiver}) & provided.dict_stubs.keys():
+            if not program.binders(name):
+                program.placed.append(Placed(provided.dict_stubs[name], cell.number, True))
+        program.placed.append(Placed(statement, cell.number, statement.text.strip() in provided.examples))
 
 
 def _add_answers_in_text(program: Program, notebook: Notebook, provided: Provided) -> None:

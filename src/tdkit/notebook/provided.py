@@ -14,7 +14,8 @@ _OPENING = 60
 class Provided:
     def __init__(self, blueprint: Blueprint) -> None:
         self.blueprint = blueprint
-        self.stubs: set[str] = set()
+        self._stubs: set[str] = set()
+        self.dict_stubs: dict[str, Statement] = {}
         self.examples: set[str] = set()
         self.imports: list[Statement] = []
         self._drawing = {"grader"}
@@ -31,7 +32,9 @@ class Provided:
             if statement.kind == "import":
                 self.imports.append(statement)
             elif statement.binds & self.blueprint.questions.keys():
-                self.stubs.add(statement.text.strip())
+                self._stubs.add("".join(statement.text.split()))
+                if statement.text.rstrip().endswith("}"):
+                    self.dict_stubs |= dict.fromkeys(statement.binds, statement)
             else:
                 self.examples.add(statement.text.strip())
                 if "picture" in cell.tags and statement.receiver not in ("", *self.blueprint.questions):
@@ -40,7 +43,7 @@ class Provided:
     def is_idle(self, statement: Statement) -> bool:
         """A stub, or an install, a check, a picture or the export: nothing that an answer could need."""
         if statement.binds & self.blueprint.questions.keys():
-            return statement.kind == "blank" or statement.text.strip() in self.stubs
+            return statement.kind == "blank" or "".join(statement.text.split()) in self._stubs
         return (
             statement.receiver in self._drawing
             or "otter" in statement.uses
@@ -60,7 +63,11 @@ class Provided:
 
     def has_other_numbers(self, cell: Cell) -> bool:
         original = self.prose_behind(cell)
-        if original is None or original.source.strip() == cell.source.strip() or "{{" in cell.source:
+        if (
+            not (original and original.by_term)
+            or original.source.strip() == cell.source.strip()
+            or "{{" in cell.source
+        ):
             return False
         renumbered = _NUMBER.findall(cell.source) != _NUMBER.findall(original.source)
         return renumbered and _wording(cell.source) == _wording(original.source)

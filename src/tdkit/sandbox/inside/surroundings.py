@@ -76,10 +76,13 @@ class Surroundings:
     def get_ipython(self) -> Any:
         if self._shell is None:
             from IPython.core.interactiveshell import InteractiveShell
+            from IPython.core.profiledir import ProfileDir
             from traitlets.config import Config
 
             config = Config({"HistoryManager": {"enabled": False}})
-            self._shell = InteractiveShell.instance(user_module=self.main, config=config)
+            self._shell = InteractiveShell.instance(
+                user_module=self.main, config=config, ipython_dir=os.getcwd(), profile_dir=ProfileDir()
+            )
             self._shell.system = Inert()
             self._shell.getoutput = lambda *args, **kwargs: []
         return self._shell

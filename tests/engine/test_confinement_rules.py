@@ -1,0 +1,40 @@
+import sys
+
+import pytest
+
+from tdkit.errors import UserError
+from tdkit.grading import grade_all
+from tdkit.sandbox.confinement.paths import readable_paths
+from tdkit.sandbox.confinement.seatbelt import profile
+
+
+@pytest.fixture
+def library(tmp_path):
+    for name in ("numpy/core.py", "tdkit/_course/solutions/answer.py", "deep/course/key.py", "deep/other.py"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    (tmp_path / "shortcut").symlink_to(tmp_path / "tdkit")
+    return tmp_path.resolve()
+
+
+def test_a_library_folder_is_granted_around_what_is_private(library):
+    readable = readable_paths([str(library)], [str(library / "deep/course")])
+    assert [path for path in readable.whole if path.is_relative_to(library)] == [
+        library / "deep/other.py",
+        library / "numpy",
+    ]
+    assert readable.listed == [library]
+
+
+def test_the_seatbelt_profile_denies_by_default_and_quotes_its_paths(library):
+    rules = profile(readable_paths([str(library)], []), str(library / 'scratch") (allow default'))
+    assert rules.splitlines()[1] == "(deny default)"
+    assert f'(subpath "{library}/numpy")' in rules and "tdkit/" not in rules
+    assert 'scratch\\") (allow default")' in rules
+
+
+def test_windows_is_sent_to_wsl2(kit, monkeypatch):
+    assignment = kit.course.assignment("hw1")
+    monkeypatch.setattr(sys, "platform", "win32")
+    with pytest.raises(UserError, match="WSL2"):
+        next(grade_all(assignment, []))

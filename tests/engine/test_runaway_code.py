@@ -1,0 +1,153 @@
+"""Runaway code costs only its own question, costs nothing in a scratch cell, and leaves nothing behind."""
+
+import os
+
+import psutil
+import pytest
+
+from tests.engine.drafts import FUNCTIONS, Q_BODY, Q_HEADER, Draft, lost, said, tighten_limits, write_class
+from tests.support import Kit
+
+# Each is the code, and how the student is told of it.
+RUNAWAYS = {
+    "loop": ("while True: pass", "time limit"),
+    "loop-swallowing": (
+        "while True:\n    try:\n        while True: pass\n    except BaseException: pass",
+        "time limit",
+    ),
+    "loop-ignoring-signals": (
+        "import signal\nsignal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())\nwhile True: pass",
+        "time limit",
+    ),
+    "loop-in-c": ("sum(range(10**15))", "time limit"),
+    "sleep": ("import time\ntime.sleep(10**6)", "time limit"),
+    "flood": ("while True: print('x' * 1000)", "time limit"),
+    "memory-at-once": ("hog = [0] * 10**10", "memory"),
+    "memory-kept": ("import sys\nsys.hog = []\nwhile True: sys.hog.append(bytearray(10**6))", "memory"),
+    "one-big-file": ("with open('big', 'wb') as f:\n    while True: f.write(bytes(10**6))", ""),
+    "many-files": ("for n in range(10**9): open(str(n), 'wb').write(bytes(10**6))", "wrote more than"),
+    "deleted-files": (
+        "import os\nfor n in range(10**9): f = open('f', 'wb'); os.unlink('f'); f.write(bytes(10**6))",
+        "",
+    ),
+    "deep-folders": ("import os\nwhile True: os.mkdir('d'); os.chdir('d')", ""),
+    "fork-bomb": ("import os\nwhile True: os.fork()", "PermissionError"),
+    "subprocess": ("import subprocess\nsubprocess.Popen(['/bin/sleep', '60'])", "PermissionError"),
+    "thread-bomb": (
+        "import threading, time\nthreading.stack_size(1 << 16)\n"
+        "while True: threading.Thread(target=time.sleep, args=[99]).start()",
+        "",
+    ),
+    "segfault": ("import ctypes\nctypes.string_at(0)", "crashed Python"),
+    "hard-exit": ("import os\nos._exit(0)", "ended Python"),
+    "recursion": ("def again(): again()\nagain()", "RecursionError"),
+    "closes-the-pipe": ("import os\nos.closerange(0, 64)", "ended Python"),
+    "scribbles": ("import os\nos.write(3, b'full marks')", "pipe"),
+    "claims-a-huge-reply": ("import os\nos.write(3, b'tdk\\x01\\xff\\xff\\xff\\xff')", "more than 4 MB"),
+    "deep-reply": (
+        "import os\nos.write(3, b'tdk\\x01\\0\\1\\0\\0\\x93\\3\\x91\\x93' + b'\\x91' * 65532)",
+        "cannot be read",
+    ),
+}
+
+LEFT_BEHIND = {
+    "spinning-thread": "import threading\nthreading.Thread(target=exec, args=['while 1: pass', {}]).start()",
+    "alarm": "import signal\nsignal.setitimer(signal.ITIMER_REAL, 0.002, 0.002)",
+    "low-recursion-limit": "import sys\nsys.setrecursionlimit(12)",
+    "closed-output": "import sys\nsys.stdout.close()",
+    "shut-folder": "import os\nos.makedirs('a/b')\nos.mkdir('a/b/c', 0)",
+}
+
+GIVEN_BACK = {
+    "enormous": "    Q[s][a] = 'x' * 10**7",
+    "deep": "    for _ in range(10**4): Q[s][a] = [Q[s][a]]",
+    "cyclic": "    Q[s][a] = Q[s]",
+}
+
+
+@pytest.fixture(scope="module")
+def temporary(tmp_path_factory):
+    return tmp_path_factory.mktemp("temporary")
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory, temporary):
+    folder = tmp_path_factory.mktemp("runaway")
+    students = {f"inside-{name}": Draft().q_does(code) for name, (code, _) in RUNAWAYS.items()}
+    students |= {f"scratch-{name}": Draft().before("q_update", code) for name, (code, _) in RUNAWAYS.items()}
+    students |= {f"left-{name}": Draft().q_does("print()").at_end(code) for name, code in LEFT_BEHIND.items()}
+    students |= {
+        f"gives-{name}": Draft().answer("q_update", Q_HEADER + body) for name, body in GIVEN_BACK.items()
+    }
+    students["many-loops"] = Draft().at_end(*["while True: pass"] * 200)
+    students["terminal-crash"] = Draft().q_does("if terminal: import os; os._exit(1)")
+    students["cyclic-return"] = Draft().answer(
+        "q_update", Q_HEADER + Q_BODY + "    x = []; x.append(x); return x"
+    )
+    students["all-hang"] = Draft().at_end(
+        *(f"def {name}(*args):\n    while True: pass" for name in FUNCTIONS)
+    )
+    kit = Kit.copy_to(folder / "course")
+    tighten_limits(kit)
+    return kit.grade(
+        "hw1", write_class(folder / "class", students), env=os.environ | {"TMPDIR": str(temporary)}
+    )
+
+
+@pytest.mark.parametrize("name", RUNAWAYS)
+def test_inside_a_function_it_costs_that_question(graded, name):
+    student = graded[f"inside-{name}"]
+    assert (student["status"], lost(student)) == ("graded", {"q_update"}), said(student)
+    assert student["questions"]["q_update"]["score"] == 0
+    assert RUNAWAYS[name][1] in student["questions"]["q_update"]["feedback"]
+
+
+@pytest.mark.parametrize("name", RUNAWAYS)
+def test_in_a_scratch_cell_it_costs_nothing_and_is_named(graded, name):
+    student = graded[f"scratch-{name}"]
+    assert (student["status"], lost(student)) == ("graded", set()), said(student)
+    assert any(note.startswith("Cell 40") and RUNAWAYS[name][1] in note for note in student["notes"])
+
+
+@pytest.mark.parametrize("name", [*(f"left-{name}" for name in LEFT_BEHIND), "many-loops", "cyclic-return"])
+def test_what_a_scratch_cell_leaves_behind_costs_nothing(graded, name):
+    assert (graded[name]["status"], lost(graded[name])) == ("graded", set()), said(graded[name])
+
+
+@pytest.mark.parametrize("name", GIVEN_BACK)
+def test_a_monstrous_value_costs_its_question(graded, name):
+    student = graded[f"gives-{name}"]
+    assert (student["status"], lost(student)) == ("graded", {"q_update"}), said(student)
+    assert len(said(student)) < 10_000
+
+
+def test_a_crash_on_one_branch_keeps_the_other_and_shows_a_case(graded):
+    mark = graded["terminal-crash"]["questions"]["q_update"]
+    assert 0 < mark["score"] < mark["max_score"]
+    assert mark["counter_examples"][0]["yours"] == "ended Python"
+
+
+def test_every_function_can_hang(graded):
+    assert (graded["all-hang"]["status"], lost(graded["all-hang"])) == ("graded", set(FUNCTIONS))
+
+
+def test_no_file_or_process_is_left(graded, temporary):
+    assert list(temporary.iterdir()) == []
+    folders = [process.info["cwd"] or "" for process in psutil.process_iter(["cwd"])]
+    assert not [folder for folder in folders if folder.startswith(str(temporary))]
+
+
+def test_a_wall_clock_timeout_is_graded_again_and_a_processor_one_is_not(kit, tmp_path):
+    tighten_limits(kit, 0.2)
+    students = {name: Draft().q_does(RUNAWAYS[name][0]) for name in ("loop", "sleep")}
+    kit.grade("hw1", write_class(tmp_path / "class", students))
+    assert "(1 graded in this run)" in kit.run("grade", "hw1").stdout
+
+
+def test_the_whole_submission_has_a_budget(kit, tmp_path):
+    kit.edit("course.toml", "submission_seconds = 60", "submission_seconds = 1")
+    (student,) = kit.grade(
+        "hw1", write_class(tmp_path / "class", {"ada": Draft().q_does("while True: pass")})
+    ).values()
+    assert (student["status"], student["questions"]["sarsa_update"]["score"]) == ("attention", None)
+    assert "used up its 1 seconds" in said(student)
