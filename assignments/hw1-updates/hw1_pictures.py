@@ -16,20 +16,20 @@ def show_warehouse() -> None:
     """The three states, and each action with its reward."""
     import matplotlib.pyplot as plt
 
-    _, ax = plt.subplots(figsize=(7.5, 2.2))
+    _, ax = plt.subplots(figsize=(7, 3))
     for x, name, colour in ((0, "dock", BLUE), (3, "aisle", BLUE), (6, "exit\n(terminal)", GREEN)):
         ax.add_patch(plt.Circle((x, 0), 0.62, color=colour))
         ax.text(x, 0, name, color="white", weight="bold", ha="center", va="center")
     for start, end, bend, label, place in (
-        ((0.55, 0.3), (2.45, 0.3), -0.3, "right, \N{MINUS SIGN}1", (1.5, 0.8)),
+        ((0.55, 0.3), (2.45, 0.3), -0.3, "right, \N{MINUS SIGN}1", (1.5, 0.25)),
         ((2.45, -0.3), (0.55, -0.3), -0.3, "back, \N{MINUS SIGN}1", (1.5, -0.82)),
-        ((3.62, 0), (5.38, 0), 0, "forward, +5", (4.5, 0.22)),
-        ((-0.52, 0.34), (-0.52, -0.34), 1.8, "left, \N{MINUS SIGN}1", (-1.65, 0)),
+        ((3.62, 0), (5.38, 0), 0, "forward, +5", (4.5, -0.25)),
+        ((0.2, 0.6), (5.8, 0.6), -0.3, "left, +1 (the side door)", (3, 1.68)),
     ):
         arrow = {"arrowstyle": "-|>", "color": GREY, "lw": 1.5, "connectionstyle": f"arc3,rad={bend}"}
         ax.annotate("", end, start, arrowprops=arrow)
         ax.text(*place, label, ha="center", va="center")
-    ax.set(xlim=(-2.2, 6.8), ylim=(-1.1, 1.1), aspect="equal", title="The warehouse: actions and rewards")
+    ax.set(xlim=(-0.8, 6.8), ylim=(-1.1, 2), aspect="equal", title="The warehouse: actions and rewards")
     ax.axis("off")
 
 

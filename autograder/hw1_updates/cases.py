@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from autograder.hw1_updates import situations
-from autograder.hw1_updates.steps import Step, Table
+from autograder.hw1_updates.steps import Step
 from tdkit.authoring import Function, Outcome, close, run_all
 
 Draw = Callable[[Random], Iterable[Step]]
@@ -34,13 +34,7 @@ class Case:
         return close(got, self.entry, slack or 1e-9)
 
     def rest_is_unchanged(self, outcome: Outcome) -> bool:
-        before: Table = self.args[0]
-        after = outcome.args[0]
-        expected = self.step.with_entry(before, self.method, self.step.entry_in(after, self.method))
-        try:
-            return bool(after == expected)
-        except ValueError:  # An entry has become an array.
-            return False
+        return self.step.only_entry_differs(self.args[0], outcome.args[0], self.method)
 
 
 @cache
@@ -69,8 +63,7 @@ def terminal(random: Random) -> list[Step]:
 
 
 def crowded(random: Random) -> list[Step]:
-    """Tables with plenty to damage, and with gaps to fill."""
-    return _varied(random, situations.ORDINARY + situations.TERMINAL + situations.NOTHING_TO_READ[:2])
+    return _varied(random, situations.CROWDED)
 
 
 def nothing_to_read(random: Random) -> list[Step]:
@@ -83,10 +76,8 @@ def empty_row(random: Random) -> list[Step]:
 
 def unusual(random: Random) -> list[Step]:
     return [
-        *_varied(random, situations.UNUSUAL),
-        *(step.scaled(random.uniform(1.01, 1.2)) for step in situations.PRECISE),
-        *(step.scaled(random.uniform(1.01, 1.2)) for step in situations.EXTREME),
-        # Unscaled, so that rounding to as many as eight places is sure to show.
+        *_varied(random, situations.UNUSUAL + situations.HUGE + situations.TINY + situations.FAR_CORNERS),
+        # As they are, since other digits might happen to survive rounding.
         *situations.NINTH_PLACE,
         *_varied(random, situations.MIXED),
     ]

@@ -193,7 +193,7 @@ TWO_TARGETS = Written(
     "One transition, two numbers",
     rubric=(
         "5: 2.15 estimates the return of going right and then acting greedily, whatever is really done next.",
-        "5: 1.475 estimates the return of going right and then following the behaviour, exploration included.",
+        "5: 1.475 estimates the return of going right and then behaving as now, exploration included.",
         "5: A fitting use for each, with a reason.",
     ),
     guide="Naming the algorithms, or restating the formulas, earns at most 2 on each of the first two lines: "
@@ -208,3 +208,12 @@ TWO_TARGETS = Written(
     "come from another robot. I would want the second if the robot keeps exploring at work, since it then "
     "learns to avoid places where a random move is costly.",
 )
+
+ANSWERS = {
+    "positive_error": POSITIVE_ERROR,
+    "bootstrapping": BOOTSTRAPPING,
+    "policies": POLICIES,
+    "two_estimates": TWO_ESTIMATES,
+    "time_limit": TIME_LIMIT,
+    "two_targets": TWO_TARGETS,
+}

@@ -3,9 +3,7 @@
 These are public: reports show them. The hidden tests use the same kinds with this term's numbers.
 """
 
-from autograder.hw1_updates.steps import Q_LEARNING, SARSA, Step
-
-ROWS = (Q_LEARNING, SARSA)
+from autograder.hw1_updates.steps import Q_LEARNING, ROWS, SARSA, Step
 
 DOCK = Step()
 EXIT = Step(
@@ -62,6 +60,8 @@ NOTHING_TO_READ = [
     EXIT.but(a_next="back", methods=(SARSA,)),
     GRID_END.but(row=None, a_next=None, r=-2),
 ]
+# Tables with plenty to damage, and with gaps to fill.
+CROWDED = [GRID, GRID_END, *NOTHING_TO_READ[:3]]
 EMPTY_ROW = [
     DOCK.but(row={}, methods=(Q_LEARNING,)),
     GRID.but(row={}, gamma=0, alpha=1, methods=(Q_LEARNING,)),
@@ -81,7 +81,6 @@ UNUSUAL = [
     EXIT.but(entry=-4, r=-6),
     EXIT.but(entry=0),
     EXIT.but(r=0),
-    EXIT.but(row={"stay": 0}),
     EXIT.but(whole=True),
     # The ends of the ranges of alpha and gamma
     DOCK.but(alpha=1),
@@ -93,7 +92,6 @@ UNUSUAL = [
     # Self-loops
     DOCK.but(s_next="dock", a_next="left"),
     DOCK.but(s_next="dock", a_next="right", entry=10, methods=ROWS),
-    EXIT.but(s_next="aisle", a_next="back"),
     # States and actions
     DOCK.but(s=0, s_next=1),
     DOCK.but(s=1, s_next=0),
@@ -112,25 +110,29 @@ UNUSUAL = [
     DOCK.but(row=dict(enumerate([3, 1, 4, 1, 5, 2, 6, 5, 3, 5, 8, 7])), a_next=9, methods=ROWS),
 ]
 
-# Cases in which many digits matter. Each keeps clear of cancellation, where right formulas would disagree.
-PRECISE = [
-    DOCK.but(entry=0.123456789, r=0.5, row={"forward": 0.3141592653, "back": 0.2718281828}),
-    EXIT.but(entry=0.123456789, r=0.5772156649),
+# From here on, each case keeps clear of cancellation, on which right formulas would disagree.
+HUGE = [
+    DOCK.but(r=1).scaled(1e150),
+    DOCK.but(entry=-2, row={"forward": -4, "back": -6}).scaled(1e150),
+    EXIT.scaled(1e150),
+]
+TINY = [
     DOCK.but(entry=0, r=2e-9, row={"forward": 4e-9, "back": 3e-9}, alpha=0.8),
     EXIT.but(entry=1, r=1.000000005, alpha=0.8),
-    DOCK.but(row={"forward": 4, "wait": 4.0000001, "back": 3.9999999}, methods=ROWS),
-    DOCK.but(r=1).scaled(1e30),
-    DOCK.but(entry=-2, row={"forward": -4, "back": -6}, siblings={"left": -7}).scaled(1e30),
-    EXIT.scaled(1e30),
 ]
+# The reward, the target, the error and the result all have a 5 in the ninth place, so rounding must show.
 NINTH_PLACE = [
-    DOCK.but(entry=0, r=0.1234567845, row={"forward": 0.4, "back": 0.2}, alpha=1, gamma=0.5),
-    EXIT.but(entry=0, r=0.1234567845, alpha=1),
+    DOCK.but(entry=0, r=0.123456785, row={"forward": 0.4, "back": 0.2}, alpha=1, gamma=0.5),
+    EXIT.but(entry=0, r=0.123456785, alpha=1),
 ]
-EXTREME = [
-    DOCK.but(entry=1000000, r=1000001, row={"forward": 4, "back": 1}),
-    DOCK.but(entry=-2, row={"forward": -4, "back": -6}).scaled(1e300),
-    EXIT.but(entry=-4, r=-6).scaled(1e300),
+# Too odd to name a mistake by, but they must be right all the same.
+FAR_CORNERS = [
+    EXIT.but(s_next="aisle", a_next="back"),
+    DOCK.but(entry=0.123456789, r=0.5, row={"forward": 0.314159265, "back": 0.271828185}),
+    EXIT.but(entry=0.123456789, r=0.5),
+    DOCK.but(row={"forward": 4, "wait": 4.0000001, "back": 3.9999999}, methods=ROWS),
+    DOCK.but(entry=1000000, r=999999, row={"forward": 4, "back": 3}),
+    EXIT.but(entry=-4, r=-6).scaled(1e150),
 ]
 
 # Several oddities at once, in numbers on which different mistakes seldom agree.

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 TD0, Q_LEARNING, SARSA = METHODS = ("td0_update", "q_update", "sarsa_update")
+ROWS = (Q_LEARNING, SARSA)
+"""The functions whose table has a row for each state."""
 
 Row = Mapping[Any, float]
 Table = dict[Any, Any]
@@ -72,9 +74,16 @@ class Step:
         except (LookupError, TypeError):
             return None
 
-    def with_entry(self, table: Table, method: str, value: Any) -> Table:
-        """A shallow copy of the table with this value as the updated entry."""
-        return {**table, self.s: value if method == TD0 else {**table[self.s], self.a: value}}
+    def place(self, method: str) -> tuple[Hashable, ...]:
+        return (self.s,) if method == TD0 else (self.s, self.a)
+
+    def only_entry_differs(self, before: Table, after: Any, method: str) -> bool:
+        entry = self.entry_in(after, method)
+        expected = {**before, self.s: entry if method == TD0 else {**before[self.s], self.a: entry}}
+        try:
+            return bool(after == expected)
+        except ValueError:  # Some other entry has become an array.
+            return False
 
     def scaled(self, factor: float) -> "Step":
         """The reward and every value times a positive factor, which keeps signs, zeros, ties and order."""

@@ -7,6 +7,7 @@ from autograder.hw1_updates.cases import cases, tried
 from tdkit.authoring import close, repeat
 
 ORDINARY = pytest.mark.criterion("ordinary", weight=8)
+ORDINARY_WITH_ROWS = pytest.mark.criterion("ordinary", weight=10)
 TERMINAL = pytest.mark.criterion("terminal", weight=5)
 ONE_ENTRY = pytest.mark.criterion("one-entry", weight=2, supporting=True)
 NOTHING_TO_READ = pytest.mark.criterion("nothing-to-read", weight=1, supporting=True)
@@ -83,7 +84,7 @@ def test_td0_unusual(td0_update, reference, seed, passed):
     check_unusual(td0_update, reference.td0_update, seed, passed)
 
 
-@ORDINARY
+@ORDINARY_WITH_ROWS
 def test_q_ordinary(q_update, reference, seed):
     """An ordinary step bootstraps from the largest value in the next row."""
     check_entries(draw.ordinary, q_update, reference.q_update, seed)
@@ -121,7 +122,7 @@ def test_q_empty_row(q_update, reference, seed):
         assert close(outcome.args[0], case.args[0])
 
 
-@ORDINARY
+@ORDINARY_WITH_ROWS
 def test_sarsa_ordinary(sarsa_update, reference, seed):
     """An ordinary step bootstraps from the action that is taken next."""
     check_entries(draw.ordinary, sarsa_update, reference.sarsa_update, seed)

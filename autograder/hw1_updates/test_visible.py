@@ -30,16 +30,24 @@ def expect_rest(name, table, before, *updated):
             expect(place, table[key], value)
 
 
+def expect_in_place(table, before, result):
+    if table == before:
+        returned = "" if result is None or result is table else ", though a result was returned"
+        raise AssertionError(f"The table is unchanged{returned}; one entry should change in place")
+
+
 def expect_v(td0_update, V, s, *rest, right, digits=6):
     before = dict(V)
-    td0_update(V, s, *rest)
+    result = td0_update(V, s, *rest)
+    expect_in_place(V, before, result)
     expect_rest("V", V, before, s)
     expect(f"V[{s!r}]", V[s], right, digits)
 
 
 def expect_q(update, Q, s, a, *rest, right, digits=6):
     before = copy.deepcopy(Q)
-    update(Q, s, a, *rest)
+    result = update(Q, s, a, *rest)
+    expect_in_place(Q, before, result)
     expect_rest("Q", Q, before, s, a)
     expect(f"Q[{s!r}][{a!r}]", Q[s][a], right, digits)
 
@@ -145,6 +153,12 @@ def test_sarsa_forward(sarsa_update):
     expect_q(sarsa_update, Q, "dock", "right", -1.0, "aisle", "forward", False, 0.25, 0.9, right=2.15)
 
 
+def test_sarsa_longer_row(sarsa_update):
+    """The same step, and then a third action, wait (2), in a row whose order has changed."""
+    Q = warehouse(aisle={"back": 1.0, "forward": 4.0, "wait": 2.0})
+    expect_q(sarsa_update, Q, "dock", "right", -1.0, "aisle", "wait", False, 0.25, 0.9, right=1.7)
+
+
 def test_sarsa_stale_exit(sarsa_update):
     """Forward from the aisle (4) with reward 5: a leftover next action and its stale 3 are ignored."""
     Q = warehouse(exit={"stay": 3.0})
@@ -160,7 +174,9 @@ def test_sarsa_no_next_action(sarsa_update):
 def test_sarsa_other_keys(sarsa_update):
     """States and actions may be 0 or tuples, and values ints, zero or negative."""
     expect_q(sarsa_update, {0: {0: 0}, (1, 2): {1: 3, 0: -5}}, 0, 0, 0, (1, 2), 0, False, 0.5, 1, right=-2.5)
-    expect_q(sarsa_update, {0: {1: 6, 2: 9}, 1: {(0, 1): -5}}, 1, (0, 1), 2, 0, 1, False, 1, 0.5, right=5)
+    expect_q(
+        sarsa_update, {0: {1: 6, 2: 9, 3: 4}, 1: {(0, 1): -5}}, 1, (0, 1), 2, 0, 1, False, 1, 0.5, right=5
+    )
     expect_q(sarsa_update, {0: {1: 6}, 1: {1: 8}}, 1, 1, 2, 0, 1, False, 0.5, 0, right=5)
 
 

@@ -1,0 +1,5 @@
+"""The mistakes that can be made in one update, and how they are recognised and explained."""
+
+from autograder.hw1_updates.catalogue import arithmetic, edges, endings, lookups
+
+MISTAKES = {**endings.MISTAKES, **arithmetic.MISTAKES, **lookups.MISTAKES, **edges.MISTAKES}
