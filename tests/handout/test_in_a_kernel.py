@@ -1,8 +1,8 @@
 """The released file, alone in a folder, in a real kernel that cannot import tdkit."""
 
-import json
 import shutil
 
+import nbformat
 import pytest
 
 from tdkit.blueprint import load_blueprint
@@ -24,15 +24,13 @@ def desk(tmp_path):
 @pytest.mark.parametrize("name", ASSIGNMENTS)
 def test_solved_handout_passes_its_checks_and_its_export_earns_full_marks(released, desk, tmp_path, name):
     assignment = released.course.assignment(name)
-    release(assignment)
-    released.run("solution", name, "-o", desk / f"{name}.ipynb")
-    solved = json.loads((desk / f"{name}.ipynb").read_bytes())
-    for cell in solved["cells"]:
-        cell["source"] = "".join(cell["source"])
+    blueprint = load_blueprint(assignment)
+    solved = fill_in(blueprint, nbformat.read(release(assignment), 4), right_answers(blueprint))
+    (desk / f"{name}.ipynb").write_bytes(notebook_bytes(solved))
 
     outputs = run(solved, desk)
 
-    questions = load_blueprint(assignment).questions.values()
+    questions = blueprint.questions.values()
     automatic = [question.info for question in questions if question.info.kind != "written"]
     assert checks(outputs).keys() == {info.id for info in automatic}
     for info in automatic:

@@ -1,9 +1,12 @@
 """What `release` writes, and what makes it stop."""
 
+import ast
 import json
 
 import nbformat
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from nbgrader.nbgraderformat import MetadataValidator
 
 from tdkit.blueprint import load_blueprint, reference_source
@@ -13,6 +16,7 @@ from tdkit.errors import UserError
 from tdkit.handout import build_handout, fill_in, leaks, notebook_bytes, right_answers
 from tdkit.handout.building import new_cell
 from tdkit.handout.set_up import carried_files
+from tdkit.scaffold.assignment import create_assignment
 from tests.support import ROOT
 
 ASSIGNMENTS = list(load_course(ROOT).assignments)
@@ -96,6 +100,23 @@ def test_a_reference_function_in_another_cell_stops_release(kit, kind, disguise)
     assert "cell 3 holds the reference q_update" in refusal(kit)
 
 
+@settings(derandomize=True, database=None, deadline=None, max_examples=15)
+@given(st.sampled_from(["td0_update", "q_update", "sarsa_update"]), st.permutations("bcdefghijklmnop"))
+def test_a_reference_function_is_found_under_any_names(released, question, names):
+    blueprint = load_blueprint(released.course.assignment("hw1"))
+    function = ast.parse(reference_source(blueprint.assignment, question)).body[-1]
+    renamed = dict(zip(blueprint.reference(question).__code__.co_varnames, names, strict=False))
+    function.name = "trial"
+    for node in ast.walk(function):
+        if isinstance(node, ast.Name):
+            node.id = renamed.get(node.id, node.id)
+        elif isinstance(node, ast.arg):
+            node.arg = renamed[node.arg]
+    handout = build_handout(blueprint, hints=False)
+    handout["cells"].append(new_cell("scratch", "code", ast.unparse(function)))
+    assert leaks(blueprint, handout) == [f"hw1-updates.ipynb: cell scratch holds the reference {question}."]
+
+
 def test_a_helper_that_holds_or_imports_a_solution_stops_release(kit):
     code = reference_source(kit.course.assignment("hw1"), "td0_update").replace("td0_update", "_move")
     with (kit.root / "assignments/drawing.py").open("a") as helper:
@@ -130,6 +151,20 @@ def test_saved_outputs_and_switched_off_questions_are_not_released(kit):
     assert '"left over"' not in text and "q_by_hand" not in text
     ids = [cell["id"] for cell in json.loads(text)["cells"]]
     assert len(set(ids)) == len(ids) and "same for all" not in ids
+
+
+def test_the_solution_is_the_handout_with_every_answer_filled_in(kit):
+    create_assignment(kit.course, "toy")
+    kit.run("solution", "toy", "-o", "staff/solved.ipynb")
+    solved = nbformat.read(kit.root / "staff/solved.ipynb", 4)
+    handout = nbformat.read(release(kit.course.assignment("toy")), 4)
+    changed = [
+        ours.source for ours, theirs in zip(solved.cells, handout.cells, strict=True) if ours != theirs
+    ]
+    assert (
+        len(changed) == 4 and "return mean + error / n" in changed[0] and changed[2] == 'newest_weight = "b"'
+    )
+    assert kit.grade("toy", "staff/solved.ipynb", "--student", "staff")["staff"]["score"] == 8
 
 
 @pytest.mark.parametrize("folder", ["assignments", "term/release"])

@@ -157,13 +157,15 @@ def _shape(function: ast.FunctionDef) -> str:
     """Its body without annotations, with its variables numbered in order of appearance."""
     words: list[object] = []
     numbers = {name: number for number, name in enumerate(arg.arg for arg in function.args.args)}
+    names = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
+    variables = {*numbers, *(name.id for name in names if isinstance(name.ctx, ast.Store))}
     waiting: list[ast.AST] = list(reversed(_body(function)))
     while waiting:
         match node := waiting.pop():
             case ast.AnnAssign(target=target, value=ast.expr() as value):
                 waiting.append(ast.Assign([target], value))
             case ast.Name(id=name):
-                words.append(numbers.setdefault(name, len(numbers)))
+                words.append(numbers.setdefault(name, len(numbers)) if name in variables else name)
             case ast.Constant(value=constant):
                 words.append("text" if isinstance(constant, str) else repr(constant))
             case _:
