@@ -2,8 +2,7 @@ import sys
 
 import pytest
 
-from tdkit.errors import UserError
-from tdkit.grading import grade_all
+from tdkit.cli import main
 from tdkit.sandbox.confinement.paths import readable_paths
 from tdkit.sandbox.confinement.seatbelt import profile
 
@@ -33,8 +32,10 @@ def test_the_seatbelt_profile_denies_by_default_and_quotes_its_paths(library):
     assert 'scratch\\") (allow default")' in rules
 
 
-def test_windows_is_sent_to_wsl2(kit, monkeypatch):
-    assignment = kit.course.assignment("hw1")
+def test_windows_is_sent_to_wsl2(monkeypatch, capsys):
     monkeypatch.setattr(sys, "platform", "win32")
-    with pytest.raises(UserError, match="WSL2"):
-        next(grade_all(assignment, []))
+    monkeypatch.setattr(sys, "argv", ["tdkit", "grade", "hw1"])
+    with pytest.raises(SystemExit):
+        main()
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "WSL2" in line

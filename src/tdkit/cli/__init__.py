@@ -1,5 +1,6 @@
 """The command line: it parses, calls and prints. Commands import what they need late, to start quickly."""
 
+import io
 import sys
 
 from tdkit.cli import authors, feedback, gradescope, grading, platforms, setup, staff  # noqa: F401
@@ -8,8 +9,15 @@ from tdkit.errors import UserError
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         app(prog_name="tdkit")
     except (UserError, OSError) as error:
-        print("tdkit:", " ".join(str(error).splitlines()), file=sys.stderr)
+        text = (
+            f"{error.filename}: {error.strerror}"
+            if isinstance(error, OSError) and error.filename
+            else str(error)
+        )
+        print("tdkit:", " ".join(text.splitlines()), file=sys.stderr)
         sys.exit(1)

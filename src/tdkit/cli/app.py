@@ -1,8 +1,11 @@
 """The Typer application that each group of commands adds itself to."""
 
+import sys
 from typing import Annotated
 
 import typer
+
+from tdkit.errors import UserError
 
 app = typer.Typer(
     help="Release, grade and give feedback on notebook assignments.",
@@ -14,3 +17,9 @@ app = typer.Typer(
 AssignmentName = Annotated[
     str, typer.Argument(metavar="ASSIGNMENT", help="Its name, or a unique start of it such as hw1.")
 ]
+
+
+@app.callback()
+def _require_unix() -> None:
+    if sys.platform == "win32":
+        raise UserError("Student code cannot be confined on Windows itself. Run tdkit in WSL2.")

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
@@ -40,10 +40,8 @@ def grade_all(
     jobs: int | None = None,
     visible: bool = False,
     private: Sequence[Path] = (),
-) -> Iterator[tuple[str, Result]]:
+) -> Generator[tuple[str, Result], None, None]:
     """Each submission's key and result, as they finish. Student code may not read `private`."""
-    if sys.platform == "win32":
-        raise UserError("Grading cannot confine student code on Windows itself. Run tdkit in WSL2.")
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     count = min(jobs or cores, len(submissions))
     waiting: deque[Task] = deque((submission, len(submissions) > count) for submission in submissions)

@@ -1,0 +1,1 @@
+"""Times tdkit beside nbgrader and otter-grader. Run it with `make benchmark`."""

@@ -1,0 +1,37 @@
+"""Prints the tables of docs/performance.md."""
+
+import argparse
+import os
+import platform
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+
+from benchmarks import commands, grading
+from benchmarks.bench import Bench
+
+PARTS = {
+    "grading": grading.beside_the_peers,
+    "scale": grading.at_scale,
+    "loops": grading.with_endless_loops,
+    "commands": commands.other_commands,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
+    parser.add_argument("--sample", type=int, default=12, help="how many submissions each peer grades")
+    parser.add_argument("--seed", type=int, default=2027, help="decides the made-up classes")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - PARTS.keys():
+        parser.error(f"no such part: {', '.join(unknown)}")
+    versions = ", ".join(f"{name} {version(name)}" for name in ("nbgrader", "otter-grader"))
+    print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}, {versions}")
+    with tempfile.TemporaryDirectory(prefix="tdkit-benchmark-") as folder:
+        bench = Bench(Path(folder), options.sample, options.seed)
+        for name in options.parts or PARTS:
+            PARTS[name](bench)
+
+
+main()

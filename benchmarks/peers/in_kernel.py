@@ -1,0 +1,59 @@
+"""Runs one question's hidden tests inside a peer's kernel, on the same cases as tdkit."""
+
+import inspect
+import os
+import sys
+from functools import cache
+from importlib import import_module
+from types import ModuleType, SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from tdkit.authoring import Choice, Matching, Number, close
+from tdkit.course import bundled_course, load_course
+
+ASSIGNMENT = load_course(bundled_course()).assignment(os.environ["PEER_ASSIGNMENT"])
+PACKAGE = f"autograder.{ASSIGNMENT.module}"
+
+
+@cache
+def _tests() -> list[Any]:
+    # The tests use pytest only to mark their criteria.
+    marks = SimpleNamespace(mark=SimpleNamespace(criterion=lambda *args, **kwargs: lambda test: test))
+    sys.modules["pytest"] = marks
+    files = sorted(ASSIGNMENT.autograder.glob("test_hidden*.py"))
+    modules = [import_module(f"{PACKAGE}.{file.stem}") for file in files]
+    del sys.modules["pytest"]
+    return [test for module in modules for name, test in vars(module).items() if name.startswith("test_")]
+
+
+@cache
+def _answers() -> Any:
+    return (
+        import_module(f"{PACKAGE}.questions")
+        .sheet(np.random.default_rng(ASSIGNMENT.derive_seed("sheet")))
+        .answers
+    )
+
+
+def check(question: str, answer: Any) -> None:
+    match _answers().get(question):
+        case None:
+            _run_tests(question, answer, import_module(f"solutions.{ASSIGNMENT.module}"))
+        case Number(value=value, tolerance=tolerance):
+            assert close(answer, value, tolerance)
+        case Choice(value=value) | Matching(value=value):
+            assert answer == value
+        case choices:
+            assert set(answer) == set(choices.value)
+
+
+def _run_tests(question: str, function: Any, reference: ModuleType) -> None:
+    for test in _tests():
+        wanted = inspect.signature(test).parameters
+        if question in wanted:
+            seed = ASSIGNMENT.derive_seed(test.__name__)
+            fixtures = {question: function, "reference": reference, "seed": seed, "passed": lambda _: True}
+            fixtures["rng"] = np.random.default_rng(seed)
+            test(**{name: fixtures[name] for name in wanted})
