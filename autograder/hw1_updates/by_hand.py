@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from itertools import combinations
 
-from autograder.hw1_updates.catalogue import MISTAKES
+from autograder.hw1_updates.catalogue import BY_ID, MISTAKES
 from autograder.hw1_updates.catalogue.telling import given
 from autograder.hw1_updates.catalogue.update import Call, Update
 from autograder.hw1_updates.catalogue.ways import UPDATE
 from autograder.hw1_updates.catalogue.working import working
 from autograder.hw1_updates.steps import Step
 from solutions import hw1_updates as reference
-from tdkit.authoring import Function, Mistake, Number
+from tdkit.authoring import Mistake, Number
 
 Slip = tuple[Mistake, float]
 
@@ -29,25 +29,17 @@ GIVES_ERROR = Mistake(
     "Stops at the error",
 )
 
-_BY_ID = {mistake.id: mistake for mistake in MISTAKES}
-
-
-def updated(function: Function, method: str, step: Step) -> float:
-    args = step.arguments(method)
-    function(*args)
-    return float(step.entry_in(args[0], method))
-
 
 def right_value(method: str, step: Step) -> float:
-    return updated(getattr(reference, method), method, step)
+    return step.updated_by(getattr(reference, method), method)
 
 
 def catalogued(method: str, step: Step, ids: Iterable[str]) -> list[Slip]:
     """What the commonest way of making each of these mistakes gives."""
     slips = []
-    for mistake in map(_BY_ID.__getitem__, ids):
+    for mistake in map(BY_ID.__getitem__, ids):
         parts = next(way.parts for way in MISTAKES[mistake] if method in way.methods)
-        slips.append((mistake, updated(Update(method, **parts), method, step)))
+        slips.append((mistake, step.updated_by(Update(method, **parts), method)))
     return slips
 
 

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from autograder.hw1_updates.catalogue import MISTAKES, telling
+from autograder.hw1_updates.catalogue import BY_ID, MISTAKES, telling
 from autograder.hw1_updates.catalogue.behaviour import Seen, look
+from autograder.hw1_updates.catalogue.deduction import Inquiry
 from autograder.hw1_updates.catalogue.formulas import formulas
 from autograder.hw1_updates.catalogue.probes import main_probes, wider_probes
 from autograder.hw1_updates.catalogue.update import Update
 from autograder.hw1_updates.steps import METHODS, TD0
-from tdkit.authoring import Catalogue, CounterExample, Function, Outcome, Parts, Raised
+from tdkit.authoring import Catalogue, CounterExample, Function, Mistake, Outcome, Parts, Raised
 
 
 class UpdateCatalogue(Catalogue):
@@ -52,6 +53,10 @@ class UpdateCatalogue(Catalogue):
 
     def given(self, probe: Any) -> str:
         return telling.given(self.method, probe.step)
+
+    def deduce(self, function: Function) -> list[Mistake]:
+        observed: Any = list(zip(self.probes, self.observe(function, self.probes), strict=True))
+        return [BY_ID[name] for name in Inquiry(self.method, function, observed).conclude()]
 
     def formulas(self, function: Function) -> list[str]:
         return formulas(self.method, function)

@@ -64,7 +64,7 @@ NOTHING_TO_READ = [
 CROWDED = [GRID, GRID_END, *NOTHING_TO_READ[:3]]
 EMPTY_ROW = [
     DOCK.but(row={}, methods=(Q_LEARNING,)),
-    GRID.but(row={}, gamma=0, alpha=1, methods=(Q_LEARNING,)),
+    GRID.but(row={}, gamma=0, methods=(Q_LEARNING,)),
 ]
 
 UNUSUAL = [
@@ -73,6 +73,7 @@ UNUSUAL = [
     DOCK.but(row={"forward": 2, "back": -6}, methods=ROWS),
     DOCK.but(row={"forward": 0, "back": -6}),
     DOCK.but(row={"forward": 4, "back": 0}, methods=(SARSA,)),
+    DOCK.but(row={"forward": 0, "back": 0}),
     DOCK.but(entry=-6),
     DOCK.but(entry=0),
     DOCK.but(r=0),
@@ -106,6 +107,7 @@ UNUSUAL = [
     EXIT.but(s=(2, 1), s_next=0, row={0: 3}, a_next=0),
     # Shapes of the next row
     DOCK.but(row={"back": 4}, methods=ROWS),
+    DOCK.but(row={"back": 1, "right": 12, "wait": 9}, methods=ROWS),
     DOCK.but(row={"forward": 4, "back": 1, "wait": 4}, methods=ROWS),
     DOCK.but(row=dict(enumerate([3, 1, 4, 1, 5, 2, 6, 5, 3, 5, 8, 7])), a_next=9, methods=ROWS),
 ]
@@ -128,6 +130,9 @@ NINTH_PLACE = [
 # Too odd to name a mistake by, but they must be right all the same.
 FAR_CORNERS = [
     EXIT.but(s_next="aisle", a_next="back"),
+    DOCK.but(entry=0, r=0, row={"forward": 0, "back": 0}, siblings={"left": 0}),
+    DOCK.but(entry=1, row={"forward": 4, "back": 4}, gamma=0.5, whole=True),
+    EXIT.but(r=0, alpha=1, row={"stay": 0}),
     DOCK.but(entry=0.123456789, r=0.5, row={"forward": 0.314159265, "back": 0.271828185}),
     EXIT.but(entry=0.123456789, r=0.5),
     DOCK.but(row={"forward": 4, "wait": 4.0000001, "back": 3.9999999}, methods=ROWS),
@@ -147,7 +152,7 @@ MIXED = [
         gamma=0.85,
         s=4,
         a=2,
-        s_next=7,
+        s_next=0,
         siblings={0: 1.9, 1: -8.3, 3: 0.7},
     ),
 ]

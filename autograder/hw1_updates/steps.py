@@ -1,6 +1,6 @@
 """One step of experience and the table around it, in the form that each of the three functions takes."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -73,6 +73,11 @@ class Step:
             return table[self.s] if method == TD0 else table[self.s][self.a]
         except (LookupError, TypeError):
             return None
+
+    def updated_by(self, function: Callable[..., Any], method: str) -> float:
+        args = self.arguments(method)
+        function(*args)
+        return float(self.entry_in(args[0], method))
 
     def place(self, method: str) -> tuple[Hashable, ...]:
         return (self.s,) if method == TD0 else (self.s, self.a)

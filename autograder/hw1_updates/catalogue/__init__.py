@@ -1,5 +1,6 @@
 """The mistakes that can be made in one update, and how they are recognised and explained."""
 
-from autograder.hw1_updates.catalogue import arithmetic, edges, endings, lookups
+from autograder.hw1_updates.catalogue import arithmetic, broad, edges, endings, lookups
 
 MISTAKES = {**endings.MISTAKES, **arithmetic.MISTAKES, **lookups.MISTAKES, **edges.MISTAKES}
+BY_ID = {mistake.id: mistake for mistake in (*MISTAKES, *broad.MISTAKES)}

@@ -89,7 +89,7 @@ MISTAKES: Ways = {
     ): [rare(target=lambda c: c.r + c.gamma * c.gamma * c.next)],
     Mistake(
         "misapplied-discount",
-        "Your target combines the discount with the next value in some way other than multiplying them.",
+        "Your target does not weigh the next value by the discount.",
         "Compare your line with the formula for the target, one symbol at a time.",
         UPDATE,
         "Misapplies gamma",
@@ -122,7 +122,7 @@ MISTAKES: Ways = {
     ): [common(target=lambda c: c.gamma * c.next), rare(**_masked(lambda c: c.gamma * c.next))],
     Mistake(
         "misweighted-reward",
-        "Your target does not add the reward in exactly once.",
+        "Your update gives the reward the wrong weight.",
         "Work through the example by hand, and compare your target with the notebook's.",
         UPDATE,
         "Gives the reward the wrong weight",
@@ -192,7 +192,7 @@ MISTAKES: Ways = {
     ): [
         common(move=lambda c: c.old + c.error),
         alone(**on_branch(False, move=lambda c: c.target)),
-        alone(move=lambda c: c.old + c.target),
+        *each_branch(alone(move=lambda c: c.old + c.target)),
     ],
     Mistake(
         "forgets-old-estimate",
@@ -204,6 +204,7 @@ MISTAKES: Ways = {
         *each_branch(common(move=lambda c: c.alpha * c.error)),
         *each_branch(rare(move=lambda c: c.alpha * c.target)),
         alone(move=lambda c: c.error),
+        alone(move=lambda c: c.old * c.alpha * c.error),
     ],
     Mistake(
         "step-size-on-part",
@@ -220,7 +221,7 @@ MISTAKES: Ways = {
     ],
     Mistake(
         "swapped-weights",
-        "Your update keeps a fraction `alpha` of the old estimate, in place of moving by that fraction.",
+        "Your update keeps a fraction α of the old estimate, in place of moving by that fraction.",
         "With a tiny step size the entry should hardly move. What does yours do?",
         UPDATE,
         "Swaps alpha and 1 - alpha",
@@ -238,7 +239,7 @@ MISTAKES: Ways = {
     ],
     Mistake(
         "wrong-step-length",
-        "Your update heads for the right target, but not by the fraction `alpha` of the way.",
+        "Your update heads for the right target, but not by the fraction α of the way.",
         "Check that `alpha` is used once, unchanged, as a multiplier, and that the entry is updated once.",
         UPDATE,
         "Moves by the wrong fraction",

@@ -122,7 +122,7 @@ MISTAKES: Ways = {
     ],
     Mistake(
         "self-loop-special",
-        "Your update treats a step back to the same state as a special case.",
+        "Your update treats a step back to the same state differently from any other step.",
         "A robot that bumps into a wall has still taken a step, and still has a future.",
         RULES,
         "Special-cases self-loops",
@@ -157,6 +157,7 @@ MISTAKES: Ways = {
         "Clips a number",
     ): [
         *_anywhere("r target", _at_least(0)),
+        *_anywhere("r", lambda r: (r > 0) - (r < 0)),
         rare(**_altering("new", _at_least(0))),
         *_anywhere("r next target error new", *(_clipped(-size, size) for size in (1, 5, 1e6))),
         *_anywhere("error", _clipped(-10, 10)),

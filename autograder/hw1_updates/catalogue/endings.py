@@ -112,7 +112,7 @@ MISTAKES: Ways = {
     ],
     Mistake(
         "reads-terminal-row",
-        "Your update needs the terminal state's row, and fails when there is nothing there to read.",
+        "On a terminal step your update needs a next row or action, and fails when there is none to read.",
         "Python does a look-up even if you then ignore the result or multiply it by zero. "
         "Decide whether the step is terminal before you touch the next state.",
         TERMINAL_STATES,

@@ -19,6 +19,9 @@ from autograder.hw1_updates.catalogue.update import Update
 from autograder.hw1_updates.steps import SARSA, TD0, Step
 from tdkit.authoring import Function, is_number, run_all, show
 
+ENTRY, REWARD, NEXT, CHOSEN = "entry", "reward", "next value", "next action's value"
+LARGEST, SMALLEST, MEAN = "largest next value", "smallest next value", "mean next value"
+
 _POWERS = sorted(product(range(3), repeat=2), key=sum)
 _FRESH_CASES = 12
 
@@ -56,6 +59,17 @@ def formulas(method: str, function: Function) -> list[str]:
     return sentences
 
 
+def fitted(
+    method: str, terminal: bool, function: Function, alpha: np.ndarray, gamma: np.ndarray
+) -> dict[str, np.ndarray]:
+    """Each quantity's weight at these step sizes and discounts. Empty if no formula holds."""
+    weights = _prepared(method, terminal)[0].weights(function)
+    if weights is None:
+        return {}
+    values = np.tensordot(weights, [alpha**i * gamma**j for i, j in _POWERS], 1)
+    return dict(zip(_quantities(method, situations.DOCK), values, strict=True))
+
+
 @cache
 def _prepared(method: str, terminal: bool) -> tuple[_Experiment, str]:
     random = Random(0)
@@ -89,15 +103,13 @@ def _drawn(random: Random, terminal: bool) -> Step:
 
 def _quantities(method: str, step: Step) -> dict[str, float]:
     row = step.next_row or {}
-    found = {"entry": step.entry, "reward": step.r}
+    found = {ENTRY: step.entry, REWARD: step.r}
     if method == TD0:
-        found["next value"] = step.table(method)[step.s_next]
+        found[NEXT] = step.table(method)[step.s_next]
     else:
-        values = row.values()
-        found["largest next value"], found["smallest next value"] = max(values), min(values)
-        found["mean next value"] = fmean(values)
+        found |= {LARGEST: max(row.values()), SMALLEST: min(row.values()), MEAN: fmean(row.values())}
     if method == SARSA:
-        found["next action's value"] = row[step.a_next]
+        found[CHOSEN] = row[step.a_next]
     return found | {"": 1}
 
 

@@ -152,6 +152,13 @@ MISTAKES: Ways = {
         ),
     ],
     Mistake(
+        "excludes-action-taken",
+        "Your maximum leaves out the action that was just taken.",
+        "The best thing to do next may well be the same action again.",
+        Q_SECTION,
+        "Leaves the last action out",
+    ): _picks(alone, lambda c: max(value for a, value in c.row.items() if a != c.a), (Q_LEARNING,)),
+    Mistake(
         "largest-key",
         "Your target uses the value of the action whose name sorts last, not the largest value.",
         "`max` over a dict, or over its items, compares the keys.",
@@ -256,6 +263,7 @@ MISTAKES: Ways = {
         *_at(ROWS, lambda c: (c.s, _greedy(c.table[c.s]))),
         *_at((Q_LEARNING,), lambda c: (c.s_next, _greedy(c.table[c.s_next]))),
         *_at((Q_LEARNING,), lambda c: (c.s, _greedy(c.table[c.s_next]))),
+        *_at((Q_LEARNING,), lambda c: (c.s, [c.a, *c.table.get(c.s_next, ())][-1])),
         *each_branch(alone(TD0, before=_swap_states)),
         alone(*ROWS, write=lambda c: c.table.update({(c.s, c.a): c.new})),
     ],

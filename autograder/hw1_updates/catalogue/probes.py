@@ -60,10 +60,7 @@ def _probes(
 
 
 def _probe(method: str, step: Step, criterion: str, focus: Focus) -> StepProbe:
-    after = step.arguments(method)
-    if focus is not Focus.REFUSAL:
-        Update(method)(*after)
-    right = step.entry_in(after[0], method)
+    right = step.entry if focus is Focus.REFUSAL else right_entry(method, step)
     facts = {fact for fact, holds in _FACTS.items() if holds(step, method)}
     if right != step.entry:
         facts.add(f"the target is {'above' if right > step.entry else 'below'} the entry")
@@ -71,6 +68,10 @@ def _probe(method: str, step: Step, criterion: str, focus: Focus) -> StepProbe:
     return StepProbe(
         step.arguments(method), criterion, facts, step=step, focus=focus, right=right, scale=scale
     )
+
+
+def right_entry(method: str, step: Step) -> float:
+    return step.updated_by(Update(method), method)
 
 
 def keys_of(step: Step, method: str) -> list[object]:

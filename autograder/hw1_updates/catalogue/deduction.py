@@ -1,0 +1,189 @@
+"""Names the mistakes of an answer that no variant reproduces, by experiments that change one thing.
+
+Names are given only if, between them, they account for every probe that the answer fails.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from autograder.hw1_updates.catalogue import terms
+from autograder.hw1_updates.catalogue.behaviour import Seen, side_effects
+from autograder.hw1_updates.catalogue.formulas import fitted
+from autograder.hw1_updates.catalogue.probes import Focus, StepProbe, keys_of, right_entry
+from autograder.hw1_updates.situations import DOCK, GRID
+from autograder.hw1_updates.steps import Q_LEARNING, TD0, Step
+from tdkit.authoring import Function, close, is_number, run_all
+from tdkit.diagnosis.common import mistake_behind
+
+_REFUSALS = {
+    "accepted": "accepts-empty-row",
+    "another error": "wrong-error-on-empty-row",
+    "refused too late": "writes-before-raising",
+}
+
+
+def _numbers(step: Step) -> list[float]:
+    return [step.entry, *(step.next_row or {}).values()]
+
+
+# What sets an unusual step apart from the worked examples, and the mistake of failing only on such steps.
+_ODDITIES: dict[str, Callable[[Step, str], object]] = {
+    "falsy-key": lambda step, method: not all(keys_of(step, method)),
+    "mishandles-key-type": lambda step, method: not all(k and type(k) is str for k in keys_of(step, method)),
+    "zero-as-missing": lambda step, _: 0 in (step.r, *_numbers(step)),
+    "mishandles-negatives": lambda step, _: min(_numbers(step)) < 0,
+    "mishandles-range-ends": lambda step, _: not (0.01 < step.alpha < 1 and 0 < step.gamma < 1),
+    "mishandles-ints": lambda step, _: step.whole,
+    "mishandles-huge-values": lambda step, _: abs(step.entry) > 1e6,
+    "mishandles-row-size": lambda step, _: not step.terminal and len(step.next_row or ()) in (1, 12),
+    "self-loop-special": lambda step, _: step.loops,
+}
+
+
+class _Unexplained(Exception):
+    pass
+
+
+@dataclass
+class Inquiry:
+    method: str
+    function: Function
+    observed: Sequence[tuple[StepProbe, Seen]]
+
+    def conclude(self) -> list[str]:
+        """The ids of the mistakes that are proved."""
+        errors = (seen.outcome.error for _, seen in self.observed)
+        if any(error and mistake_behind(error) for error in errors):
+            return []
+        if whole := self._memory() or self._misplaced():
+            return [whole]
+        failed = [(probe, seen) for probe, seen in self.observed if self._entry_is_wrong(probe, seen)]
+        broken = {probe.step.terminal for probe, _ in failed if probe.criterion in ("ordinary", "terminal")}
+        try:
+            found = [slip for terminal in sorted(broken) for slip in self._branch(terminal)]
+            found += self._edge_cases([pair for pair in failed if pair[0].step.terminal not in broken])
+        except _Unexplained:
+            return []
+        return list(dict.fromkeys(found + self._damage() + self._refusal()))
+
+    def _entries(self, steps: Sequence[Step]) -> list[Any]:
+        outcomes = run_all(self.function, [step.arguments(self.method) for step in steps])
+        return [
+            None if outcome.error else step.entry_in(outcome.args[0], self.method)
+            for step, outcome in zip(steps, outcomes, strict=True)
+        ]
+
+    def _rights(self, steps: Sequence[Step]) -> list[bool]:
+        entries = zip(steps, self._entries(steps), strict=True)
+        return [close(entry, right_entry(self.method, step)) for step, entry in entries]
+
+    def _entry_is_wrong(self, probe: StepProbe, seen: Seen) -> bool:
+        if probe.focus is Focus.REFUSAL:
+            # With gamma at 0 it counts as an unusual step, unless the plain empty row is mishandled too.
+            return probe.step.gamma == 0 and seen.marks != ("refused",) and not self._refusal()
+        entry = probe.step.entry_in(seen.outcome.args[0], self.method)
+        tolerance = 1e-9 if probe.focus is Focus.DIGITS else 1e-3
+        wrong = seen.outcome.error or not close(entry, probe.right, tolerance)
+        return bool(wrong) and probe.focus is not Focus.REST
+
+    def _memory(self) -> str:
+        """Whether a result depends on earlier calls: on states never seen before, it does not."""
+        first = GRID.but(s="new 1", s_next="new 2")
+        second = first.scaled(3)
+        if self._rights([first, second, second.but(s="new 3", s_next="new 4")]) == [True, False, True]:
+            return "keeps-state"
+        entries = [entry for entry in self._entries([GRID] * 8) if is_number(entry) and abs(entry) < 1e300]
+        return "" if all(close(entry, entries[0]) for entry in entries) else "not-repeatable"
+
+    def _misplaced(self) -> str:
+        probe, seen = self.observed[0]
+        untouched = close(probe.step.entry_in(seen.outcome.args[0], self.method), probe.step.entry)
+        writes = not seen.outcome.error and side_effects(self.method, probe, seen.outcome)
+        return "updates-wrong-entry" if untouched and writes else ""
+
+    def _branch(self, terminal: bool) -> list[str]:
+        """Why even plain steps of this kind go wrong."""
+        plain = [
+            seen for probe, seen in self.observed if probe.criterion == ("ordinary", "terminal")[terminal]
+        ]
+        if "not a number" in plain[0].marks:
+            return ["stores-non-number"]
+        if error := plain[0].outcome.error:
+            return [self._error(error.kind, terminal, all(seen.outcome.error for seen in plain))]
+        weights = fitted(self.method, terminal, self.function, terms.ALPHA, terms.GAMMA)
+        if weights and (slips := terms.slips_in(self.method, terminal, weights)):
+            return slips
+        return [self._without_formula(terminal)]
+
+    def _error(self, kind: str, terminal: bool, always: bool) -> str:
+        simplest = self.observed[0][1].outcome.error
+        if simplest and simplest.kind == kind and kind in ("KeyError", "TypeError"):
+            return "missing-key" if kind == "KeyError" else "wrong-kind-of-value"
+        if terminal and always:
+            return "fails-on-terminal"
+        raise _Unexplained
+
+    def _without_formula(self, terminal: bool) -> str:
+        step = GRID.but(terminal=terminal)
+        level = [step.but(row=dict.fromkeys(GRID.row or (), value)) for value in (7.3, 2.6, -8.1)]
+        if terminal:
+            entries = self._entries(level)
+            if all(map(is_number, entries)) and not close(entries[1:], entries[:-1]):
+                return "stale-terminal-row"
+        elif self.method != TD0 and all(self._rights(level[:2])):
+            return "not-the-largest" if self.method == Q_LEARNING else "not-the-next-action"
+        if self._heads_for_target(step):
+            return "wrong-step-length"
+        raise _Unexplained
+
+    def _heads_for_target(self, step: Step) -> bool:
+        """It stays put at the right target, and moves toward it from either side."""
+        for case in (step, step.but(r=-4.5, gamma=0.35)):
+            target = right_entry(self.method, case.but(alpha=1))
+            starts = [target - 3, target, target + 3]
+            below, at, above = ends = self._entries([case.but(entry=start) for start in starts])
+            if not (
+                all(map(is_number, ends)) and close(at, target) and starts[0] < below and above < starts[2]
+            ):
+                return False
+        return True
+
+    def _edge_cases(self, failed: Sequence[tuple[StepProbe, Seen]]) -> list[str]:
+        """Why it fails on some steps of a kind whose plain ones it gets right."""
+        gaps = ["reads-terminal-row"] if any(probe.focus is Focus.GAP for probe, _ in failed) else []
+        rest = [probe for probe, _ in failed if probe.focus is not Focus.GAP]
+        if not rest:
+            return gaps
+        if self._loses_digits(rest):
+            return [*gaps, "rounds"]
+        shared = [name for name, holds in _ODDITIES.items() if all(holds(p.step, self.method) for p in rest)]
+        if "falsy-key" in shared:
+            shared.remove("mishandles-key-type")
+        if len(shared) != 1:
+            raise _Unexplained
+        return gaps + shared
+
+    def _loses_digits(self, failed: Sequence[StepProbe]) -> bool:
+        if not all(probe.focus is Focus.DIGITS or probe.scale > 1e6 for probe in failed):
+            return False
+        step = DOCK.scaled(0.123456789)
+        (entry,), right = self._entries([step]), right_entry(self.method, step)
+        return close(entry, right, 1e-3) and not close(entry, right)
+
+    def _damage(self) -> list[str]:
+        marks = {(mark, probe.step.terminal) for probe, seen in self.observed for mark in seen.marks}
+        changed = {(mark, terminal) for mark, terminal in marks if mark.endswith(("changed", "shrunk"))}
+        found = ["adds-key"] if any(mark.endswith("grown") for mark, _ in marks) else []
+        if changed:
+            found.append(
+                "changes-terminal-row" if changed == {("next row changed", True)} else "changes-other-entries"
+            )
+        return found
+
+    def _refusal(self) -> list[str]:
+        """An answer that raises on the simplest step has no separate mistake about empty rows."""
+        marks = [seen.marks[0] for probe, seen in self.observed if probe.focus is Focus.REFUSAL][:1]
+        return [
+            _REFUSALS[mark] for mark in marks if mark in _REFUSALS and not self.observed[0][1].outcome.error
+        ]
