@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from tdkit.course import Assignment
 from tdkit.errors import UserError
-from tdkit.gradebook import Gradebook, open_gradebook
+from tdkit.gradebook import Gradebook, open_gradebook, totals
 from tdkit.gradebook.arrivals import Arrival, Arrivals
 from tdkit.gradebook.autograded import page_path, write_page
 from tdkit.gradebook.database import digest
@@ -19,7 +19,7 @@ from tdkit.gradebook.ledger import Ledger
 from tdkit.gradebook.originals import keep, paths_of
 from tdkit.gradebook.submitted import SubmittedFolder
 from tdkit.gradebook.term import one_run_at_a_time
-from tdkit.records import ClassStanding, Standing
+from tdkit.records import ClassStanding
 from tdkit.results import Result, Submission
 
 Progress = Callable[[int, int], None]
@@ -75,7 +75,8 @@ class Session:
         self.book = book
         self.ledger = book.ledger(assignment)
         self.ledger.check_seed()
-        self._before = {d.student.id: self.ledger.standing(d) for d in self.ledger.dossiers() if d.current}
+        self._asked_before = self.ledger.questions
+        self._before = {dossier.student.id: dossier for dossier in self.ledger.dossiers() if dossier.current}
         self._inputs: list[Path] = []
         self._submitted = SubmittedFolder(self.ledger)
         if changed := self._submitted.changed_folders():
@@ -116,8 +117,8 @@ class Session:
         if ledger.is_recorded:
             self._publish_others(graded)
         self.book.prepare_feedback(ledger.assignment)
-        standing = ledger.class_standing(ledger.dossiers(detail=detail))
-        return GradingRun(standing, len(graded), list(_changes(self._before, standing.students)))
+        dossiers = ledger.dossiers(detail=detail)
+        return GradingRun(ledger.class_standing(dossiers), len(graded), list(self._changes(dossiers, graded)))
 
     @contextmanager
     def recording(self) -> Iterator[None]:
@@ -183,6 +184,23 @@ class Session:
                 ):
                     write_page(ledger, ledger.dossiers(student, detail=True)[0])
 
+    def _changes(self, dossiers: list[Dossier], graded: set[str]) -> Iterator[Change]:
+        for dossier in dossiers:
+            student = dossier.student.id
+            earlier = self._before.get(student)
+            if not earlier or (student not in graded and earlier.counting.work == dossier.counting.work):
+                continue
+            # A score that a marker typed meanwhile is no doing of this run's.
+            earlier.hand_marks = dossier.hand_marks
+            old = totals.standing(earlier, self.ledger.assignment, self._asked_before)
+            new = self.ledger.standing(dossier)
+            was, now = ({name: mark.score for name, mark in side.marks.items()} for side in (old, new))
+            changed = {
+                name: (was.get(name), now.get(name)) for name in was | now if was.get(name) != now.get(name)
+            }
+            if changed or old.score != new.score:
+                yield Change(student, old.score, new.score, changed)
+
 
 def _save(ledger: Ledger, results: list[tuple[str, Result]]) -> None:
     with ledger.transaction():
@@ -191,13 +209,3 @@ def _save(ledger: Ledger, results: list[tuple[str, Result]]) -> None:
             [dossier] = ledger.dossiers(student)
             ledger.save_result(dossier, result)
             write_page(ledger, dossier)
-
-
-def _changes(before: dict[str, Standing], after: Iterable[Standing]) -> Iterator[Change]:
-    for now in after:
-        if old := before.get(now.student.id):
-            was, is_now = ({name: mark.score for name, mark in side.marks.items()} for side in (old, now))
-            pairs = {name: (was.get(name), is_now.get(name)) for name in was | is_now}
-            changed = {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}
-            if changed or old.score != now.score:
-                yield Change(now.student.id, old.score, now.score, changed)

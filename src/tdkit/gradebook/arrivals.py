@@ -70,7 +70,7 @@ class Arrivals:
                 copy = replace(attempt, attention=() if holder == NOBODY else attempt.attention)
                 given.append(self.add(heir, copy, renew=True, revive=True))
             self._withdraw(holder, attempt, given_to=heir)
-        self._ledger.copy_hand_marks(holder, heir)
+        self._ledger.pass_on_marks(holder, heir)
         return given
 
     def find(self, student: str, attempt: KeptAttempt) -> KeptAttempt | None:
@@ -118,7 +118,13 @@ class Arrivals:
                 if now and student not in now and not attempt.withdrawn:
                     self._withdraw(student, attempt, moved=not insist, given_to=min(now) if insist else "")
                     for heir in now:
-                        self._ledger.copy_hand_marks(student, heir)
+                        self._pass_on(student, attempt, heir)
+
+    def _pass_on(self, holder: str, attempt: KeptAttempt, heir: str) -> None:
+        if attempt.edits and (theirs := self.find(heir, attempt)):
+            theirs.edits = attempt.edits
+            self._ledger.save_attempt(heir, theirs)
+        self._ledger.pass_on_marks(holder, heir)
 
     def _forget_strays(self, filed: dict[str, list[KeptAttempt]], source: str, insist: bool) -> None:
         """A stray goes when it comes again: with an owner, under a better name, or in a newer version."""

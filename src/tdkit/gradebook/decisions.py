@@ -40,7 +40,8 @@ class InForce:
     def __init__(self, log: Iterable[Decision]) -> None:
         latest = {(decision.matter, decision.question): decision for decision in log}
         self._standing = {key: decision for key, decision in latest.items() if not decision.undone}
-        self.speak_of_student = any(matter in _PERSONAL for matter, _ in self._standing)
+        self.personal = [found for (matter, _), found in self._standing.items() if matter in _PERSONAL]
+        """Those about the student, and not about which work counts."""
         self.scores = {
             question: found for (matter, question), found in self._standing.items() if matter == "score"
         }

@@ -22,16 +22,20 @@ class Graded(Struct):
     work: str
     fingerprint: str
     result: Result
+    """Unless it was read in detail, its questions are left out."""
+    scores: dict[str, float | None]
     answers: dict[str, str]
     """A digest of each answer, which ties a hand mark to the words that the marker read."""
 
     @classmethod
     def of(cls, work: str, fingerprint: str, result: Result) -> "Graded":
-        return cls(work, fingerprint, result, {found.id: _digest(found) for found in result.questions})
+        scores = {found.id: found.score for found in result.questions}
+        return cls(
+            work, fingerprint, result, scores, {found.id: _digest(found) for found in result.questions}
+        )
 
-    def scores_only(self) -> "Graded":
-        bare = [QuestionResult(q.id, q.score, q.max_score, q.answered) for q in self.result.questions]
-        return replace(self, result=replace(self.result, questions=bare))
+    def without_detail(self) -> "Graded":
+        return replace(self, result=replace(self.result, questions=[]))
 
 
 class HandMark(Struct, frozen=True, omit_defaults=True):
@@ -72,7 +76,7 @@ class Dossier:
     @property
     def is_in_class(self) -> bool:
         """On the roster, or with work or a decision that stands."""
-        return self.student.on_roster or bool(self.counting.work) or self.decisions.speak_of_student
+        return self.student.on_roster or bool(self.counting.work or self.decisions.personal)
 
     def answer(self, question: str) -> str:
         current = self.current

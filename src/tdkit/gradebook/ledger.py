@@ -164,7 +164,7 @@ class Ledger:
 
     def save_result(self, dossier: Dossier, result: Result) -> Standing:
         graded = dossier.graded = Graded.of(dossier.counting.work, self.fingerprint, result)
-        values = [self.assignment.name, dossier.student.id, encode(graded.scores_only()), encode(result)]
+        values = [self.assignment.name, dossier.student.id, encode(graded.without_detail()), encode(result)]
         self.db.execute("INSERT OR REPLACE INTO tdkit_result VALUES (?, ?, ?, ?)", values)
         return self.publish(dossier)
 
@@ -173,12 +173,19 @@ class Ledger:
         self.db.execute("INSERT INTO tdkit_decision VALUES (NULL, ?, ?, ?)", values)
         return self.publish(self.dossiers(student)[0])
 
-    def copy_hand_marks(self, holder: str, heir: str) -> None:
-        """When work changes hands its marks follow, since each is tied to the words that it was given for."""
+    def pass_on_marks(self, holder: str, heir: str) -> None:
+        """When work changes hands its hand marks follow, each tied to the words that it was given for.
+
+        So do the decisions about an id that is on no roster, and stood for nothing but that work.
+        """
         for old, new in zip(self.dossiers(holder), self.dossiers(heir), strict=False):
             for question, versions in old.hand_marks.items():
                 new.hand_marks[question] = versions | new.hand_marks.get(question, {})
             self.publish(new)
+            for decision in () if old.student.on_roster or old.counting.work else old.decisions.personal:
+                if not new.decisions.on(decision.matter, decision.question):
+                    self.save_decision(heir, decision)
+                self.save_decision(holder, replace(decision, undone=True))
 
     def publish(self, dossier: Dossier) -> Standing:
         """Brings nbgrader's rows into line with a dossier that was read in this transaction."""

@@ -53,7 +53,11 @@ def due_date(dossier: Dossier, assignment: Assignment) -> datetime | None:
 def _mark(
     dossier: Dossier, question: QuestionInfo, result: QuestionResult | None, zero: Decision | None
 ) -> Mark:
-    result = result or QuestionResult(question.id, None, question.max_score, answered=False)
+    if result is None:
+        scores = current.scores if (current := dossier.current) else {}
+        result = QuestionResult(
+            question.id, scores.get(question.id), question.max_score, question.id in scores
+        )
     mark = Mark(result, result.score)
     if question.id in dossier.hand_marks:
         _apply_hand_mark(mark, dossier)

@@ -1,0 +1,129 @@
+"""What is graded again, what survives it, and what is said about it."""
+
+import json
+
+from tests.gradebook.desk import NAME, real_notebook, small_kit, work
+
+
+def test_a_mended_test_regrades_with_the_real_engine_and_says_what_changed(tmp_path):
+    kit = small_kit(tmp_path / "course")
+    (kit.root / "subs").mkdir()
+    wrong = "def update_mean(mean, x, n):\n    return mean + (x - mean) / (n + 1)"
+    (kit.root / "subs/ana.ipynb").write_bytes(real_notebook(kit))
+    (kit.root / "subs/ben.ipynb").write_bytes(real_notebook(kit, update_mean=wrong, why_running=""))
+    (kit.root / "subs/cy.ipynb").write_bytes(b"")
+    kit.edit("autograder/hw1_mean/questions.py", "def sheet", 'print("noise")\n\n\ndef sheet')
+    found = kit.grade("hw1", "subs", "--jobs", 1)
+    assert [(s["status"], s["score"]) for s in found.values()] == [
+        ("graded", 8),
+        ("graded", 2),
+        ("attention", None),
+    ]
+    question = found["ben"]["questions"]["update_mean"]
+    assert question["mistakes"] == ["counts-one-too-many"]
+    assert question["counter_examples"][0]["given"] in question["feedback"]
+    assert [found[id]["questions"]["why_running"]["score"] for id in ("ana", "ben")] == [None, 0]
+
+    kit.edit(
+        "autograder/hw1_mean/test_hidden.py", "assert close(update_mean(mean, x, n),", "assert all(((1,),"
+    )
+    kit.edit("autograder/hw1_mean/test_hidden.py", "reference.update_mean(mean, x, n))", "))")
+    assert "out of date" in kit.run("status").stdout
+    printed = kit.run("grade", "hw1", "--jobs", 1).stdout
+    assert "ben  2 -> 6  update_mean 0 -> 4" in printed
+    assert "ana" not in printed
+    assert "cy" in printed.partition("Needing attention")[2]
+
+
+def test_an_old_score_is_never_current(desk):
+    desk.grade(desk.folder(ana=work(words="")))
+    assert desk.standing("ana").complete
+    desk.mend_tests()
+    assert desk.class_standing().stale
+    assert not desk.standing("ana").complete
+    assert "OUT OF DATE" in desk.run("show", "hw1", "ana")
+    desk.grade()
+    assert not desk.class_standing().stale
+    assert len(desk.engine_saw) == 2
+
+
+def test_only_unrepeatable_results_are_redone(desk):
+    desk.grade(desk.folder(ana=work(), ben=work(repeatable=False)))
+    desk.grade()
+    assert [list(submission.files) for submission in desk.engine_saw[2:]] == [["ben.ipynb"]]
+
+
+def test_a_hand_mark_survives_regrades_and_new_work_with_the_same_answer(desk):
+    desk.grade(desk.folder(ana=work(1)))
+    desk.mark("ana", 1.5, "Nearly.")
+    desk.mend_tests()
+    assert desk.scores() == {"ana": 4.5}
+    assert desk.scores(desk.folder(ana=work(6, "It saves\nmemory. "))) == {"ana": 9.5}
+    assert desk.standing("ana").marks["why_running"].comment == "Nearly."
+
+
+def test_a_changed_answer_is_marked_again_and_an_old_one_gets_its_mark_back(desk):
+    desk.grade(desk.folder(ana=work()))
+    desk.mark("ana", 1.5, "Nearly.")
+    question = desk.grade(desk.folder(ana=work(words="Something else.")))["ana"]["questions"]["why_running"]
+    assert (question["score"], question["to_mark"], question["comment"]) == (None, True, "")
+    assert "changed since it was marked" in question["feedback"]
+    assert desk.sql("SELECT manual_score FROM grade WHERE needs_manual_grade") == [(None,)]
+    desk.mark("ana", 0.5)
+    assert desk.scores(desk.folder(ana="cut off")) == {"ana": None}
+    assert desk.scores(desk.folder(ana=work())) == {"ana": 9.5}
+    assert desk.scores(desk.folder(ana=work(words="Something else."))) == {"ana": 8.5}
+
+
+def test_a_hand_mark_survives_its_question_being_switched_off_and_on(desk):
+    desk.grade(desk.folder(ana=work()))
+    desk.mark("ana", 1.5, "Nearly.")
+    desk.edit("course.toml", "why_running = 2", "why_running = false")
+    assert [(s["score"], s["max_score"]) for s in desk.grade().values()] == [(8, 8)]
+    desk.edit("course.toml", "why_running = false", "why_running = 2")
+    assert desk.scores() == {"ana": 9.5}
+    assert desk.sql("SELECT manual_comment FROM comment WHERE manual_comment <> ''") == [("Nearly.",)]
+
+
+def test_a_hand_mark_above_lowered_points_needs_attention(desk):
+    desk.grade(desk.folder(ana=work()))
+    desk.mark("ana", 2)
+    desk.edit("course.toml", "why_running = 2", "why_running = 1")
+    desk.grade()
+    found = desk.standing("ana")
+    assert (found.status, found.complete) == ("attention", False)
+    assert "out of 1" in found.attention[0]
+
+
+def test_a_new_seed_is_fine_only_with_a_new_release_and_no_work(desk):
+    desk.run("release", "hw1")
+    desk.edit("course.toml", "seed = 1", "seed = 2")
+    refusal = desk.run("grade", "hw1", desk.folder(ana=work()), ok=False)
+    assert "seed = 1" in refusal and "tdkit release" in refusal
+    desk.run("release", "hw1")
+    desk.grade("subs")
+    desk.edit("course.toml", "seed = 2", "seed = 3")
+    for command in ("grade", "release"):
+        refusal = desk.run(command, "hw1", ok=False)
+        assert "seed = 2" in refusal and "new term" in refusal
+    desk.term.rename(desk.root / "last-term")
+    assert desk.scores("subs") == {"ana": 8}
+
+
+def test_odd_characters_are_stored_and_never_reach_the_terminal(desk):
+    odd = "\ud800 \x00 \x1b[2J [bold]é🙂"
+    desk.grade(desk.folder(ana=work(1, odd, notes=[odd], attention=[odd])))
+    assert desk.standing("ana").marks["why_running"].result.answer == odd.replace("\ud800", "?")
+    for command in (["grade", "hw1"], ["status", "hw1"], ["show", "hw1", "ana"]):
+        assert "? ? ?[2J [bold]é🙂" in desk.run(*command)
+    assert json.loads((desk.term / "autograded/ana" / NAME / f"{NAME}.ipynb").read_bytes())["cells"]
+
+
+def test_status_counts_each_kind(desk):
+    assert "not released" in desk.run("status")
+    assert not desk.term.exists()
+    desk.enrol("ana", "ben", "cy", "dee")
+    desk.grade(desk.folder(ana=work(), ben=work(words=""), cy="cut off", zed=work()))
+    lines = desk.run("status", "hw1").splitlines()
+    assert lines[1].split() == [NAME, "3", "1", "2", "1", "1"]
+    assert lines[-1] == "Missing: dee"

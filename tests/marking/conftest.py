@@ -1,0 +1,1 @@
+from tests.gradebook.conftest import desk  # noqa: F401

@@ -1,0 +1,125 @@
+"""Marking sheets, out to a team and back."""
+
+import csv
+
+import openpyxl
+import pytest
+
+from tdkit.records import Student
+from tests.gradebook.desk import NAME, work
+
+
+@pytest.fixture
+def sheets(desk):
+    desk.grade(desk.folder(**{"007": work(), "ben": work(words="Less to store."), "cy": work(words="")}))
+    return desk.term / "marking" / NAME
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def fill(path, target=None, delimiter=",", **changes):
+    """Changes the first row, as a marker would."""
+    rows = rows_of(path)
+    rows[0] |= changes
+    with (target or path).open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, rows[0], delimiter=delimiter)
+        writer.writeheader()
+        writer.writerows(rows)
+    return target or path
+
+
+def given(desk, student="007"):
+    mark = desk.standing(student).marks["why_running"]
+    return mark.score, mark.comment, mark.marker
+
+
+def test_workbooks_share_the_work_and_merge_with_the_markers_names(desk, sheets):
+    desk.run("mark", "hw1", "--sheets", "Kim,Lee")
+    for name, score in (("kim", 1.5), ("lee", 0)):
+        book = openpyxl.load_workbook(sheets / f"{name}.xlsx")
+        _, row = book.active.iter_rows()
+        assert "1 point" in row[3].value
+        row[5].value, row[6].value = score, f"Très bien,\nsays {name}."
+        book.save(sheets / f"{name}.xlsx")
+    assert "not in the gradebook" in desk.run("mark", "hw1", "--sheets", "Kim,Lee", ok=False)
+    assert "Merged 2 marks" in desk.run("mark", "hw1", "--merge", *sheets.iterdir())
+    assert "Merged 0 marks" in desk.run("mark", "hw1", "--merge", *sheets.iterdir())
+    desk.mend_tests()
+    assert desk.scores() == {"007": 9.5, "ben": 8, "cy": 8}
+    assert given(desk) == (1.5, "Très bien,\nsays kim.", "Kim")
+    assert given(desk, "ben") == (0, "Très bien,\nsays lee.", "Lee")
+    assert "Nothing is left" in desk.run("mark", "hw1", "--sheets", "Kim")
+    desk.mark("007", 2)
+    assert given(desk) == (2, "", "")
+
+
+def test_a_csv_merges_however_a_spreadsheet_saved_it(desk, sheets):
+    desk.enrol(Student("007", section="Lab A", on_roster=True))
+    desk.run("mark", "hw1", "--by-section", "--csv")
+    assert sorted(path.name for path in sheets.iterdir()) == ["lab-a.csv", "no-section.csv"]
+    desk.run(
+        "mark",
+        "hw1",
+        "--merge",
+        fill(sheets / "lab-a.csv", delimiter=";", student="7", score="1,5"),
+        "--by",
+        "Kim",
+    )
+    assert given(desk) == (1.5, "", "Kim")
+
+
+def test_conflicts_are_flagged_and_change_nothing(desk, sheets):
+    desk.run("mark", "hw1", "--sheets", "Kim", "--csv")
+    lee = fill(sheets / "kim.csv", sheets / "lee.csv", score="2", marker="Lee")
+    kim = fill(sheets / "kim.csv", score="1")
+    printed = desk.run("mark", "hw1", "--merge", kim, lee, ok=False)
+    assert "Kim gave 1" in printed and "Lee gave 2" in printed
+    assert given(desk) == (None, "", "")
+    desk.run("mark", "hw1", "--merge", kim)
+    assert "Conflict" in desk.run("mark", "hw1", "--merge", lee, ok=False)
+    desk.run("mark", "hw1", "--merge", fill(kim, score="0.5"))
+    assert given(desk) == (0.5, "", "Kim")
+    desk.run("mark", "hw1", "--merge", lee, "--force")
+    assert given(desk) == (2, "", "Lee")
+
+
+def test_a_row_left_alone_does_not_undo_a_newer_mark(desk, sheets):
+    desk.mark("007", 1, "Fair.")
+    desk.run("mark", "hw1", "--sheets", "Kim", "--csv", "--all")
+    desk.mark("007", 2, "Better.")
+    desk.run("mark", "hw1", "--merge", sheets / "kim.csv")
+    assert given(desk) == (2, "Better.", "")
+    assert "formgrader gave 2" in desk.run(
+        "mark", "hw1", "--merge", fill(sheets / "kim.csv", score="0"), ok=False
+    )
+
+
+def test_rows_that_cannot_be_used_are_named(desk, sheets):
+    desk.run("mark", "hw1", "--sheets", "Kim", "--csv")
+    for changes in (
+        {"score": "3"},
+        {"score": "-1"},
+        {"score": "nan"},
+        {"score": "good"},
+        {"score": "1", "key": "x"},
+    ):
+        bad = fill(sheets / "kim.csv", sheets / "bad.csv", **changes)
+        assert "bad.csv, row 2 (007)" in desk.run("mark", "hw1", "--merge", bad, ok=False)
+    desk.grade(desk.folder(**{"007": work(words="Rewritten.")}))
+    assert "has changed" in desk.run("mark", "hw1", "--merge", fill(sheets / "kim.csv", score="1"), ok=False)
+    assert given(desk) == (None, "", "")
+    assert "not a marking sheet" in desk.run("mark", "hw1", "--merge", "course.toml", ok=False)
+
+
+def test_a_students_words_are_only_text(desk, sheets):
+    desk.grade(desk.folder(**{"007": work(words="=1+1\x00\x0b;=2+2" + "x" * 200_000)}))
+    desk.run("mark", "hw1", "--sheets", "Kim")
+    desk.run("mark", "hw1", "--sheets", "Kim", "--csv")
+    cell = openpyxl.load_workbook(sheets / "kim.xlsx").active["C2"]
+    assert (cell.data_type, cell.value[:9]) == ("s", "=1+1;=2+2")
+    assert rows_of(sheets / "kim.csv")[0]["answer"].startswith("'=1+1")
+    desk.run("mark", "hw1", "--merge", fill(sheets / "kim.csv", score="1"))
+    assert given(desk)[0] == 1
