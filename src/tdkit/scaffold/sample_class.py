@@ -114,7 +114,7 @@ class _AnswerPool:
             case Number(value=value, slips=slips, tolerance=tolerance):
                 margin = 2 * tolerance * max(1, abs(value))
                 far = [slip for _, slip in slips if abs(slip - value) > margin]
-                return show(self._rng.choice(far or [value + 1 + margin]))
+                return show(self._rng.choice(far or [value + 1 + round(margin)]))
             case Choice(value=option, options=options):
                 return json.dumps(self._rng.choice(sorted(set(options) - {option})))
             case Choices(value=picked, options=options):

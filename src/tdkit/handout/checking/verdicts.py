@@ -47,7 +47,7 @@ class Verdict(ExceptionTestFile):  # type: ignore[misc]
 
     def line(self) -> str:
         symbol, sentence = self.headline()
-        return f"{symbol} `{self.name}` **{sentence}**"
+        return f"{symbol} **`{self.name}` {sentence}**"
 
     def summary(self, public_only: bool = False) -> str:
         headline = self.headline()[1] if self.failed else "All test cases passed!"
@@ -58,8 +58,7 @@ class Verdict(ExceptionTestFile):  # type: ignore[misc]
 
     def _repr_markdown_(self) -> str:
         gap = "\n\n" if self.failed and not self.unanswered else " "
-        # Quoted, to stand apart from the notebook's own text.
-        return re.sub(r"(?m)^", "> ", gap.join([self.line(), *self._details(markdown=True)]))
+        return gap.join([self.line(), *self._details(markdown=True)])
 
     def _details(self, markdown: bool) -> list[str]:
         if not self.failed:
@@ -78,7 +77,7 @@ class Verdict(ExceptionTestFile):  # type: ignore[misc]
         if len(titles) > _FAILURES_SHOWN:
             details.append("Mend these first, and the check will show the rest.")
         if self.hint:
-            details.append(f"**Hint.** {self.hint['text']}" if markdown else f"Hint: {self.hint['text']}")
+            details.append(f"> **Hint.** {self.hint['text']}" if markdown else f"Hint: {self.hint['text']}")
         return details
 
 
@@ -89,5 +88,5 @@ class Overview(GradingResults):  # type: ignore[misc]
         return None
 
     def _repr_markdown_(self) -> str:
-        lines = "\n".join(f"- {verdict.line()}" for verdict in self.results.values())
+        lines = "  \n".join(verdict.line() for verdict in self.results.values())
         return f"{lines}\n\n{_HIDDEN_FOLLOW} Numbers and choices are checked here only for their form."
