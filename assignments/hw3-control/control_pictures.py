@@ -132,7 +132,7 @@ def show_greedy_learner(
         for _ in range(episodes):
             before, start = _entries(Q), len(env.log)
             q_learning(env, Q, 1, choose, lambda n: alpha, 0.9)
-            # An update moves its entry by alpha times the TD error.
+            # An update moves its entry by alpha times the TD error, so this is the net error of a step.
             errors.append(np.abs(_entries(Q) - before).sum() / alpha / max(len(env.log) - start, 1))
         mean, error = evaluate(Recorded(WAREHOUSE, 200, seed + 1), Q, 200)
         title = f"Visits, ε = {epsilon:g}\ngreedy total {mean:.2f} ± {error:.2f}"

@@ -95,7 +95,7 @@ class ScriptedEnv:
         return action
 
     def stop(self, fault: str) -> NoReturn:
-        raise AssertionError(f"Your function {fault}, so it was stopped.")
+        raise AssertionError(f"Your function {fault}, so it was stopped after step {len(self.moves)}.")
 
     def close(self) -> None:
         """There is nothing to release."""

@@ -108,7 +108,7 @@ def truncated(rng: np.random.Generator) -> Drawn:
 
 
 def standard_error(rng: np.random.Generator) -> Drawn:
-    totals = _totals_with_a_whole_deviation(rng)
+    totals = _totals_with_a_whole_mean(rng)
     table: reference.Table = {0: {0: 0.0}}
     env = ScriptedEnv(table, [Step(0, 0, total, 0, True) for total in totals])
     mean, error = reference.evaluate(env, table, len(totals))
@@ -120,8 +120,8 @@ def standard_error(rng: np.random.Generator) -> Drawn:
         f"totals of {listed}",
         [
             f"mean = {show(mean)}",
-            f"variance = ({' + '.join(map(show, squares))}) / 3 = {show(deviation**2)}",
-            f"standard error = √({show(deviation**2)} / 4) = {show(error)}",
+            f"variance = ({' + '.join(map(show, squares))}) / 3 = {deviation**2:.4g}",
+            f"standard error = √({deviation**2:.4g} / 4) = {error:.2f}",
         ],
         [
             (evaluation_mistakes.POPULATION_VARIANCE, math.sqrt(sum(squares) / 16)),
@@ -130,17 +130,12 @@ def standard_error(rng: np.random.Generator) -> Drawn:
             (evaluation_mistakes.NO_SQUARE_ROOT, deviation**2 / 4),
             (evaluation_mistakes.CORRECTS_TWICE, deviation / math.sqrt(3)),
         ],
-        tolerance=0.005,
+        tolerance=0.01,
     )
     return number, {"e_totals": listed}
 
 
-def _totals_with_a_whole_deviation(rng: np.random.Generator) -> list[int]:
-    """Four different totals whose mean and standard deviation are whole numbers."""
-    while True:
-        totals = rng.integers(-15, 40, size=(4000, 4))
-        deviations = totals.std(axis=1, ddof=1)
-        neat = (totals.sum(axis=1) % 4 == 0) & (deviations % 1 == 0)
-        for four in totals[neat].tolist():
-            if len(set(four)) == 4:
-                return list(four)
+def _totals_with_a_whole_mean(rng: np.random.Generator) -> list[int]:
+    totals = [int(total) for total in rng.choice(range(-5, 25), size=4, replace=False)]
+    totals[-1] -= sum(totals) % 4
+    return totals

@@ -10,14 +10,12 @@ from functools import cache, wraps
 import numpy as np
 from scripted import Action, Row, Step, Table
 
-from autograder.hw3_control.runs import Run, Schedule
+from autograder.hw3_control.runs import BOTH, TERMINATED, TRUNCATED, Ending, Run, Schedule
 
 Rng = np.random.Generator
-Ending = tuple[bool, bool]
-TERMINATED, TRUNCATED, BOTH = (True, False), (False, True), (True, True)
 END = 3
-# Longer than the cap of 100 that a loop of the form `for t in range(...)` most often has.
-LONG_EPISODE = 102
+# Of five steps each: more than the caps that a loop is often given, of 100, 200, 500 or 1,000 steps.
+LAPS = 210
 
 
 def seeded(make: Callable[[Rng], list[Run]]) -> Callable[[int], list[Run]]:
@@ -137,7 +135,7 @@ def totals(rng: Rng) -> list[Run]:
 
 @seeded
 def mixed(rng: Rng) -> list[Run]:
-    """Everything at once, around one long random walk. Pairs such as (1, 11) and (11, 1) read alike."""
+    """Everything at once, ending in a random walk. Pairs such as (1, 11) and (11, 1) read alike."""
     table: Table = {
         1: _near(rng, 2, 11, -5, actions=[11, 0, 1]),
         11: _near(rng, -9, -3, actions=[1, 0]),
@@ -145,8 +143,8 @@ def mixed(rng: Rng) -> list[Run]:
         5: _near(rng, 6, 1, 9, -2, actions=["up", "down", "back", "wait"]),
         END: _near(rng, 7, 12, actions=[0, 1]),
     }
-    pairs = [(1, 11), (1, 11), (1, 11), (1, 0), (11, 1), (11, 0), (0, 0), (0, 1)]
-    walk = [pairs[index] for index in rng.integers(len(pairs), size=LONG_EPISODE)]
+    pairs = [(1, 11), (1, 0), (11, 1), (11, 0), (0, 0), (0, 1)]
+    walk = [pairs[index] for index in rng.integers(len(pairs), size=4)]
     log = episode(rng, [(11, 1), (1, 11)], 0, TRUNCATED)
     log += episode(rng, [(5, "down")], END, TERMINATED)
     log += episode(rng, [(1, 0), (11, 1)], 1, TRUNCATED) + episode(rng, [(0, 1)], 0, TRUNCATED)
@@ -156,6 +154,22 @@ def mixed(rng: Rng) -> list[Run]:
     log += 2 * episode(rng, [(0, 0)], 11, TRUNCATED)
     schedule = Schedule(rng.uniform(0.3, 0.6), power=rng.uniform(0.6, 0.7))
     return [Run(table, log, schedule, rng.uniform(0.55, 0.95), fickle=True)]
+
+
+@seeded
+def endurance(rng: Rng) -> list[Run]:
+    """A very long episode and a short one from the same state, always by action 0."""
+    lap = episode(rng, [(s, 0) for s in (0, 0, 1, 0, 2)], 0, (False, False))
+    leave = episode(rng, [(0, 0)], END, TERMINATED)
+    schedule = Schedule(rng.uniform(0.3, 0.6), power=rng.uniform(0.6, 0.7))
+    return [Run(_table(rng), lap * LAPS + leave * 2, schedule, rng.uniform(0.55, 0.95))]
+
+
+@seeded
+def long_log(rng: Rng) -> list[Run]:
+    """Takes one pair's count well past ten."""
+    log = episode(rng, [(0, 1)] * 24, END, TERMINATED)
+    return [Run(_table(rng), log, Schedule(rng.uniform(0.3, 0.6), power=0.6), rng.uniform(0.55, 0.95))]
 
 
 @seeded
@@ -169,7 +183,7 @@ def shuffled(rng: Rng) -> list[Run]:
 
 @seeded
 def greedy(rng: Rng) -> list[Run]:
-    """Rows that trip a careless argmax, met often enough to show any exploring."""
+    """Rows that trip a careless argmax."""
     base = rng.uniform(1, 2)
     table: Table = {
         **_table(rng, stale=True),
@@ -185,7 +199,7 @@ def greedy(rng: Rng) -> list[Run]:
 
 def _trial(rng: Rng, *episodes: tuple[int, Ending]) -> Run:
     """Episodes of these lengths and endings, in a world where the actions are plain."""
-    table: Table = {s: _near(rng, 9, 2, 4, 6) for s in range(END + 1)}
+    table: Table = {s: _near(rng, 9, 2, 4) for s in range(END + 1)}
     log = []
     for length, ending in episodes:
         path = [(int(s), 0) for s in rng.integers(END, size=length)]
@@ -205,7 +219,14 @@ def trials(rng: Rng) -> list[Run]:
 
 @seeded
 def cut_trials(rng: Rng) -> list[Run]:
-    return [_trial(rng, (2, TRUNCATED), (1, BOTH), (LONG_EPISODE, TERMINATED), (3, TRUNCATED))]
+    return [_trial(rng, (2, TRUNCATED), (1, BOTH), (3, TERMINATED), (3, TRUNCATED))]
+
+
+@seeded
+def long_trial(rng: Rng) -> list[Run]:
+    """Action 0 is the best, at so many steps that exploring one time in a hundred is sure to show."""
+    (run,) = endurance(int(rng.integers(2**32)))
+    return [Run({s: _near(rng, 9, 2, 4, 6, actions=[0, 5000, 6000, 7000]) for s in run.table}, run.log)]
 
 
 @seeded

@@ -20,7 +20,7 @@ from autograder.hw3_control.runs import is_action
 from tdkit.authoring import Function, repeat, run_all
 
 FALSE_ALARM_RATE = 1e-7
-COMPARISONS = 250
+COMPARISONS = 300
 ALARM = math.log(2 * COMPARISONS / FALSE_ALARM_RATE)
 
 GROWTH = (1, 3, 9, 27)

@@ -12,6 +12,7 @@ from typing import Any
 
 from scripted import Action, Move, Row, ScriptedEnv, Table
 
+from autograder.hw3_control import unwatched
 from autograder.hw3_control.runs import Run, Watched, copied, is_action
 from tdkit.authoring import Function, Outcome, close, run_all
 
@@ -84,6 +85,21 @@ def play(loop: Function, reference: Function, runs: Sequence[Run]) -> Iterator[P
 
 def learns(loop: Function, reference: Function, runs: Sequence[Run]) -> bool:
     return all(played.table_is_right() for played in play(loop, reference, runs))
+
+
+def endures(loop: Function, reference: Function, run: Run) -> bool:
+    """Whether the table and the totals are right after a very long run."""
+    due = _as_scripted(reference, run)
+    (quick,) = run_all(loop, [unwatched.for_loop(run)])
+    if close(quick.args[1], due.table) and close(quick.result, due.totals):
+        return True
+    (played,) = play(loop, reference, [run])
+    return played.table_is_right() and played.totals_are_right()
+
+
+@lru_cache(maxsize=16)
+def _as_scripted(reference: Function, run: Run) -> Replay:
+    return Replay(reference, run, [step.a for step in run.log], run.episodes)
 
 
 def learns_from_logs(learn: Function, reference: ModuleType, runs: Sequence[Run]) -> bool:

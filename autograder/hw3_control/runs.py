@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NoReturn
 
 import numpy as np
@@ -11,6 +12,9 @@ from tdkit.authoring import Enough, is_number
 
 # Generous, since a right answer may tabulate its step sizes before it starts.
 STEP_SIZE_CALLS = 20_000
+
+Ending = tuple[bool, bool]
+TERMINATED, TRUNCATED, BOTH = (True, False), (False, True), (True, True)
 
 
 class Watched(ScriptedEnv):
@@ -30,14 +34,14 @@ class Watched(ScriptedEnv):
 
 @dataclass(frozen=True)
 class Schedule:
-    """The step sizes `first * ratio ** (n - 1) / n ** power`."""
+    """The step sizes `first * ratio ** (n - 1) / (n + 1) ** power`."""
 
     first: float
     ratio: float = 1
     power: float = 0
 
     def __call__(self, n: Any) -> float:
-        return float(self.first * self.ratio ** (n - 1) / n**self.power)
+        return float(self.first * self.ratio ** (n - 1) / (n + 1) ** self.power)
 
     def rationed(self) -> Callable[[Any], float]:
         calls = iter(range(STEP_SIZE_CALLS))
@@ -60,7 +64,12 @@ class Run:
     gamma: float = 0.5
     fickle: bool = False
 
-    @property
+    @cached_property
+    def step_sizes(self) -> list[float]:
+        """By n, as far as any count can go."""
+        return [self.schedule(n) for n in range(len(self.log) + 1)]
+
+    @cached_property
     def episodes(self) -> int:
         return sum(step.ends for step in self.log)
 

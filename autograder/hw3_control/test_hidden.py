@@ -39,17 +39,18 @@ def trials(seed):
     spread = {action: low + action / 10 for action in range(7)}
     return {
         "ties": [
-            Trial({0: high, 1: low, 2: high, 3: high, 4: high, 5: low, 6: high}, 0.0, 200),
+            Trial({0: high, 1: low, 2: high, 3: high, 4: high, 5: low, 6: high}, 0.0, 160),
             Trial(dict.fromkeys(range(2), 0), 0.0, 60),
         ],
         "exploring": [
-            Trial({0: low, 1: high, 2: low / 2}, 1.0, 150),
+            Trial({0: low, 1: high, 2: low / 2}, 1.0, 90),
             Trial({0: high, 1: low}, rng.uniform(0.7, 0.8), 200),
+            Trial({action: low - action for action in range(16)}, 1.0, 160),
             Trial({**spread, 3: high}, rng.uniform(0.4, 0.5), 300),
             Trial({**spread, 5: high}, rng.uniform(0.12, 0.15), 300),
         ],
         "together": [
-            Trial({"up": -low, "left": -high, "down": -low, "wait": -9.5}, rng.uniform(0.55, 0.65), 250),
+            Trial(dict(zip("hbfdcgae", [-low, -high] * 4, strict=True)), rng.uniform(0.55, 0.65), 250),
             Trial({9: low, -4: high, 30: high}, 1, 90),
             Trial({"only": low}, 0.9, 6),
         ],

@@ -5,7 +5,7 @@ from functools import lru_cache
 import pytest
 from scripted import ScriptedEnv
 
-from autograder.hw3_control import cases
+from autograder.hw3_control import cases, unwatched
 from autograder.hw3_control.replay import is_greedy, require_whole_episodes
 from autograder.hw3_control.runs import as_pair
 from tdkit.authoring import close, run_all
@@ -45,20 +45,36 @@ def test_mean(evaluate, reference, seed):
 
 
 @criterion("standard-error", weight=2.5)
-def test_standard_error(evaluate, reference, seed):
+def test_standard_error(evaluate, reference, seed, passed):
     """The second figure is the standard error, with n - 1 in the variance"""
-    for run, _, outcome in attempts(evaluate, cases.trials(seed)):
+    # Totals that were added up wrongly have cost the mean already. Episodes of one step need no adding.
+    runs = cases.trials(seed) if passed("mean") else cases.trials(seed)[-1:]
+    for run, _, outcome in attempts(evaluate, runs):
         assert figure_is_right(STANDARD_ERROR, reference, run, outcome)
 
 
 @criterion("episodes", weight=1.5)
 def test_episodes(evaluate, reference, seed, passed):
-    """It resets without a seed and plays each episode to its end, time limits included"""
+    """It resets without a seed and plays each episode greedily to its end, time limits included"""
+    both_passed = passed("mean") and passed("standard-error")
     for run, env, outcome in attempts(evaluate, cases.cut_trials(seed)):
         assert len(env.moves) == len(run.log) and not env.seeded
         assert not passed("greedy") or all(is_greedy(move, run.table) for move in env.moves)
         assert not passed("mean") or figure_is_right(MEAN, reference, run, outcome)
-        assert not passed("standard-error") or figure_is_right(STANDARD_ERROR, reference, run, outcome)
+        assert not both_passed or figure_is_right(STANDARD_ERROR, reference, run, outcome)
+
+
+@criterion("episodes", weight=1.5)
+def test_long_episode(evaluate, reference, seed, passed):
+    """It stays greedy to the end of a very long episode"""
+    if not (passed("greedy") and passed("mean")):
+        return
+    (run,) = cases.long_trial(seed)
+    (quick,) = run_all(evaluate, [(unwatched.environment(run), run.table, run.episodes)])
+    if not figure_is_right(MEAN, reference, run, quick):
+        ((_, env, outcome),) = attempts(evaluate, [run])
+        assert figure_is_right(MEAN, reference, run, outcome)
+        assert all(is_greedy(move, run.table) for move in env.moves)
 
 
 @criterion("unchanged", weight=1.5, supporting=True)

@@ -3,7 +3,7 @@
 import pytest
 
 from autograder.hw3_control import cases
-from autograder.hw3_control.replay import learns, learns_from_logs, play
+from autograder.hw3_control.replay import endures, learns, learns_from_logs, play
 from tdkit.authoring import close, run_all
 
 criterion = pytest.mark.criterion
@@ -63,6 +63,7 @@ def test_q_long_run(q_learning, reference, seed, passed):
     if all(map(passed, LOOPING)):
         (played,) = play(q_learning, reference.q_learning, cases.mixed(seed))
         assert played.table_is_right() and played.totals_are_right() and played.obeyed(fresh=True)
+        assert endures(q_learning, reference.q_learning, *cases.endurance(seed))
 
 
 @criterion("update", weight=3.5)
@@ -118,6 +119,7 @@ def test_sarsa_long_run(sarsa, reference, seed, passed):
         (played,) = play(sarsa, reference.sarsa, cases.mixed(seed))
         assert played.table_is_right() and played.totals_are_right() and played.obeyed(fresh=True)
         assert played.chose_after_time_limits()
+        assert endures(sarsa, reference.sarsa, *cases.endurance(seed))
 
 
 @criterion("update", weight=3)
@@ -162,4 +164,4 @@ def test_log_unchanged(learn_from_log, seed):
 def test_log_long_run(learn_from_log, reference, seed, passed):
     """A long log with every kind of step comes out right"""
     if all(map(passed, UPDATING)):
-        assert learns_from_logs(learn_from_log, reference, cases.mixed(seed))
+        assert learns_from_logs(learn_from_log, reference, cases.mixed(seed) + cases.long_log(seed))

@@ -33,11 +33,9 @@ def quarter(n):
     return 0.25
 
 
-def halving(n):
-    return 0.5**n
-
-
 def shown(value):
+    if value is None or isinstance(value, str):
+        return repr(value and str(value))
     return f"{value:.6g}" if isinstance(value, Real) else f"a {type(value).__name__}"
 
 
@@ -82,6 +80,27 @@ def check_loop(loop, start, log, changes, step_size=quarter):
     expect_table(Q, start, changes)
 
 
+def check_counts(check, function):
+    """Runs twice, to show counts that are kept from one call to the next."""
+    changes = {("dock", "left"): 5.0359375, ("dock", "right"): 2.3, ("aisle", "forward"): 4.5}
+    log = [("dock", "left", 1, "dock", False, False), SIDE_DOOR, TO_AISLE, DELIVER, SIDE_DOOR]
+    for call in ("first", "second"):
+        given = []
+
+        def halving(n, given=given):
+            given.append(n)
+            return 0.5**n
+
+        try:
+            check(function, warehouse_table(), log, changes, halving)
+        except AssertionError as error:
+            seen = ", ".join(map(shown, given[:8])) or "nothing"
+            # What a function kept from other calls varies from run to run, so it is not quoted.
+            if call == "second" or max(given, default=0) > len(log):
+                raise AssertionError("Its counts do not start from 1 in every call") from None
+            raise AssertionError(f"{error}. The counts are 1, 2, 1, 1, 3, and step_size got {seen}") from None
+
+
 def check_totals(loop):
     Q = warehouse_table()
     env = ScriptedEnv(Q, [TO_AISLE, DELIVER, SIDE_DOOR, TO_AISLE, BACK, SIDE_DOOR])
@@ -99,9 +118,8 @@ def check_log(learn, start, log, changes, step_size=quarter):
 def picks(epsilon_greedy, values, epsilon, draws):
     rng = np.random.default_rng(0)
     actions = [epsilon_greedy(dict(values), epsilon, rng) for _ in range(draws)]
-    assert all(isinstance(a, Real | str) and a in values for a in actions), (
-        f"With {values} it returned something that is not one of the keys"
-    )
+    strays = {shown(a) for a in actions if not isinstance(a, Real | str) or a not in values}
+    assert not strays, f"With {values} it returned {', '.join(sorted(strays))}, which is not one of the keys"
     return Counter(actions)
 
 
@@ -156,7 +174,7 @@ def test_q_episode(q_learning):
 def test_q_terminal(q_learning):
     """A stale terminal row is neither used nor changed, even on a step that is truncated too"""
     changes = {("dock", "left"): 5.5, ("aisle", "forward"): 4.25}
-    check_loop(q_learning, warehouse_table(stale=3.0), [SIDE_DOOR, DELIVER_AT_THE_LIMIT], changes)
+    check_loop(q_learning, warehouse_table(stale=3.0), [DELIVER_AT_THE_LIMIT, SIDE_DOOR], changes)
 
 
 def test_q_time_limit(q_learning):
@@ -166,9 +184,7 @@ def test_q_time_limit(q_learning):
 
 def test_q_counts(q_learning):
     """Each pair has its own count, which runs across episodes and starts afresh in each call"""
-    changes = {("dock", "left"): 3.25, ("aisle", "forward"): 4.5}
-    for _ in range(2):
-        check_loop(q_learning, warehouse_table(), [SIDE_DOOR, DELIVER, SIDE_DOOR], changes, halving)
+    check_counts(check_loop, q_learning)
 
 
 def test_q_names(q_learning):
@@ -205,7 +221,7 @@ def test_sarsa_next_action(sarsa):
 def test_sarsa_terminal(sarsa):
     """A stale terminal row is neither used nor changed, even on a step that is truncated too"""
     changes = {("dock", "left"): 5.5, ("aisle", "forward"): 4.25}
-    check_loop(sarsa, warehouse_table(stale=3.0), [SIDE_DOOR, DELIVER_AT_THE_LIMIT], changes)
+    check_loop(sarsa, warehouse_table(stale=3.0), [DELIVER_AT_THE_LIMIT, SIDE_DOOR], changes)
 
 
 def test_sarsa_time_limit(sarsa):
@@ -218,9 +234,7 @@ def test_sarsa_time_limit(sarsa):
 
 def test_sarsa_counts(sarsa):
     """Each pair has its own count, which runs across episodes and starts afresh in each call"""
-    changes = {("dock", "left"): 3.25, ("aisle", "forward"): 4.5}
-    for _ in range(2):
-        check_loop(sarsa, warehouse_table(), [SIDE_DOOR, DELIVER, SIDE_DOOR], changes, halving)
+    check_counts(check_loop, sarsa)
 
 
 def test_sarsa_names(sarsa):
@@ -265,7 +279,7 @@ def test_log_in_order(learn_from_log):
 def test_log_terminal(learn_from_log):
     """A stale terminal row is neither used nor changed, even on a step that is truncated too"""
     changes = {("dock", "left"): 5.5, ("aisle", "forward"): 4.25}
-    check_log(learn_from_log, warehouse_table(stale=3.0), [SIDE_DOOR, DELIVER_AT_THE_LIMIT], changes)
+    check_log(learn_from_log, warehouse_table(stale=3.0), [DELIVER_AT_THE_LIMIT, SIDE_DOOR], changes)
 
 
 def test_log_time_limit(learn_from_log):
@@ -275,9 +289,7 @@ def test_log_time_limit(learn_from_log):
 
 def test_log_counts(learn_from_log):
     """Each pair has its own count, which runs across the log and starts afresh in each call"""
-    changes = {("dock", "left"): 3.25, ("aisle", "forward"): 4.5}
-    for _ in range(2):
-        check_log(learn_from_log, warehouse_table(), [SIDE_DOOR, DELIVER, SIDE_DOOR], changes, halving)
+    check_counts(check_log, learn_from_log)
 
 
 def test_log_names(learn_from_log):

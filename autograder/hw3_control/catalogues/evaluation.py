@@ -8,14 +8,19 @@ from typing import Any
 
 from scripted import Row, Step, Table
 
-from autograder.hw3_control.catalogues import probes
-from autograder.hw3_control.catalogues.evaluation_mistakes import IN_AN_EVALUATION
+from autograder.hw3_control.catalogues import deductions, probes
+from autograder.hw3_control.catalogues.evaluation_mistakes import (
+    EXPLORES,
+    IN_AN_EVALUATION,
+    LEARNS,
+    NOT_A_PAIR,
+)
 from autograder.hw3_control.catalogues.loop_mistakes import IN_ANY_LOOP
-from autograder.hw3_control.catalogues.probes import BOTH, TERMINATED, TRUNCATED, RunProbe
+from autograder.hw3_control.catalogues.probes import RunProbe
 from autograder.hw3_control.catalogues.recipe import Recipe, best_action, play
 from autograder.hw3_control.replay import is_greedy
-from autograder.hw3_control.runs import Run, Watched, as_list, as_pair
-from tdkit.authoring import Catalogue, CounterExample, Function, Outcome, Parts, close, show
+from autograder.hw3_control.runs import BOTH, TERMINATED, TRUNCATED, Ending, Run, Watched, as_list, as_pair
+from tdkit.authoring import CounterExample, Function, Mistake, Outcome, Parts, close, show
 
 LAPS = 20
 
@@ -50,23 +55,42 @@ def build(
     return evaluate
 
 
-class EvaluationCatalogue(Catalogue):
+class EvaluationCatalogue(probes.RunCatalogue):
     def view(self, probe: Any, outcome: Outcome) -> Any:
         env: Watched = outcome.args[0]
+        if probe.run.episodes == 1:
+            # No standard error exists. This probe only tells a missing reset from a loop that never ends.
+            return probes.failure(outcome, env) if env.fault else None
         changed = not close(outcome.args[1], probe.run.table, 0)
         return probes.failure(outcome, env) or {
             "result": as_list(outcome.result),
-            "steps": len(env.moves),
-            "slips": {} if changed or probe.criterion != "greedy" else _slips(env, probe.run.table),
+            "slips": {} if changed else _slips(env, probe.run.table),
             "changed": changed,
-            "seeded": env.seeded,
+            **probes.playing(env),
         }
+
+    def proved_by(self, failed: list[tuple[Any, Any, Any]]) -> Iterator[Mistake]:
+        figures = []
+        for probe, seen, right in failed:
+            yield from probes.faults_in_playing(seen, right) if seen else ()
+            if seen and "result" in seen:
+                yield from [LEARNS] if seen["changed"] else ()
+                yield from (
+                    [EXPLORES if seen["slips"] == "varies" else deductions.NOT_GREEDY]
+                    if seen["slips"]
+                    else ()
+                )
+                if seen["steps"] == right["steps"] and not close(seen["result"], right["result"]):
+                    figures.append(_in_the_figures(probe.run, seen["result"], right["result"]))
+        yield from figures[:1]
 
     def explain(self, probe: Any, seen: Any, right: Any, parts: Parts | None) -> CounterExample:
         run: Run = probe.run
         contrasts = {} if probes.failure_in_words(seen) else dict(_contrasts(run, seen, right))
         topic = (
-            _TOPICS[probe.criterion] if _TOPICS[probe.criterion] in contrasts else next(iter(contrasts), "")
+            _TOPICS[probe.criterion]
+            if _TOPICS.get(probe.criterion) in contrasts
+            else next(iter(contrasts), "")
         )
         yours, should = probes.failure_in_words(seen) or contrasts[topic]
         log = probes.log_code(run) if probe.criterion != "greedy" else _laps_code(run)
@@ -83,6 +107,16 @@ _TOPICS = {
     "episodes": "steps",
     "unchanged": "changed",
 }
+
+
+def _in_the_figures(run: Run, result: Any, right: list[float]) -> Mistake:
+    """What wrong figures prove, on the first probe that has them."""
+    mean, _ = as_pair(result)
+    if mean is None:
+        return NOT_A_PAIR
+    if run is _FIRST_TIME_LIMIT.run:
+        return deductions.WRONG_AT_TIME_LIMIT
+    return deductions.WRONG_STANDARD_ERROR if close(mean, right[0]) else deductions.WRONG_MEAN
 
 
 def _slips(env: Watched, table: Table) -> Any:
@@ -136,14 +170,14 @@ def _laps_code(run: Run) -> str:
     return f"{run.episodes} * {[tuple(step) for step in _episodes(run)[0]]}"
 
 
-def _figures(criterion: str, *episodes: tuple[list[float], tuple[bool, bool]]) -> RunProbe:
+def _figures(criterion: str, *episodes: tuple[list[float], Ending]) -> RunProbe:
     """Episodes with these rewards and endings. The robot has one action, so it cannot choose wrongly."""
     log, told = [], []
     for rewards, ending in episodes:
         log += [Step("dock", 0, r, "dock") for r in rewards[:-1]]
         log.append(Step("dock", 0, rewards[-1], "exit" if ending[0] else "dock", *ending))
         flags = {TERMINATED: "", TRUNCATED: " (truncated)", BOTH: " (terminated and truncated)"}[ending]
-        told.append((show(rewards) if len(rewards) < 9 else f"{len(rewards)} times {rewards[0]}") + flags)
+        told.append(show(rewards) + flags)
     run = Run({"dock": {0: 2}, "exit": {0: 3}}, log)
     return probes.probe(criterion, run, Run.for_evaluate, f"episodes whose rewards are {' and '.join(told)}")
 
@@ -157,26 +191,36 @@ def _actions(table: Table, laps: int = 2) -> RunProbe:
     return probes.probe("greedy", run, Run.for_evaluate, given)
 
 
+def _long_episode() -> RunProbe:
+    log = [Step("dock", 0, -1, "dock")] * 1100 + [Step("dock", 0, 5, "exit", True)] * 2
+    run = Run({"dock": {0: 9, 1: 2, 2: 4, 3: 6}, "exit": {0: 3}}, log)
+    given = f"Q = {run.table}, an episode that stays at the dock for 1,100 steps at -1 each, and a short one"
+    return probes.probe("episodes", run, Run.for_evaluate, given)
+
+
 def _wider() -> list[RunProbe]:
     return [
         _actions({"dock": {0: 1, 1: 1.000000000001, 2: 1}}, LAPS),
         _actions({"dock": {0: -1, 1: 0, 2: -2, 3: 0}, (0, 1): {10: -3e12, -4: -1e12}}),
         _figures("standard-error", ([3], TERMINATED), ([3], TERMINATED), ([3], TERMINATED)),
         _figures("mean", ([0], TERMINATED), ([-500], TERMINATED), ([0], TERMINATED)),
-        _figures("episodes", ([2], TERMINATED), ([-1] * 320, TERMINATED)),
+        _long_episode(),
     ]
 
 
+_FIRST_TIME_LIMIT = _figures("episodes", ([-1, -2], TRUNCATED), ([5], TERMINATED))
 EVALUATE = EvaluationCatalogue(
     build,
     {**IN_ANY_LOOP, **IN_AN_EVALUATION},
     [
         _figures("standard-error", ([4], TERMINATED), ([1], TERMINATED), ([1], TERMINATED)),
         _figures("mean", ([-1, 5], TERMINATED), ([1], TERMINATED), ([1], TERMINATED)),
-        _figures("unchanged", ([7], TERMINATED), ([1], TERMINATED)),
-        _figures("episodes", ([-1, -2], TRUNCATED), ([5], TERMINATED)),
+        _figures("unchanged", ([-2, -5], TERMINATED), ([1], TERMINATED)),
+        _FIRST_TIME_LIMIT,
+        _figures("episodes", ([-1], TRUNCATED), ([3], TRUNCATED)),
         _figures("episodes", ([2], BOTH), ([-1, 7], BOTH)),
         _actions({"dock": {"left": 7}}),
+        _figures("", ([2], TERMINATED)),
         _actions(
             {
                 "dock": {0: 1, 1: 4, 2: -9, 3: 2},
@@ -187,7 +231,7 @@ EVALUATE = EvaluationCatalogue(
             LAPS,
         ),
         _figures(
-            "mean", ([-1, -2, 9], TERMINATED), ([0.5, -3], TRUNCATED), ([11], TERMINATED), ([2.25], BOTH)
+            "mean", ([-1, -2, 9], TERMINATED), ([0.625, -3], TRUNCATED), ([11], TERMINATED), ([2.25], BOTH)
         ),
     ],
     wider_probes=_wider,

@@ -54,6 +54,27 @@ CORRECTS_TWICE = Mistake(
     MEASURING,
     "Uses n - 1 twice",
 )
+NOT_A_PAIR = Mistake(
+    "not-a-pair",
+    "You return something other than the pair of the mean and its standard error.",
+    "Return exactly two numbers.",
+    MEASURING,
+    "Does not return a pair",
+)
+LEARNS = Mistake(
+    "learns-while-evaluating",
+    "Your function changes `Q` while it is measuring it.",
+    "The figures should describe one fixed table. Only read from it.",
+    MEASURING,
+    "Learns while evaluating",
+)
+EXPLORES = Mistake(
+    "explores-while-evaluating",
+    "Your function does not always take the greedy action: it explores, or its choice drifts.",
+    "Exploring is for learning. Measure the policy that you would deploy.",
+    MEASURING,
+    "Explores while evaluating",
+)
 
 
 def _above_zero(otherwise: Callable[[Row], Any]) -> Callable[[Row], Any]:
@@ -62,13 +83,6 @@ def _above_zero(otherwise: Callable[[Row], Any]) -> Callable[[Row], Any]:
 
 IN_AN_EVALUATION: Ways = {
     POPULATION_VARIANCE: ways("variance", lambda squares, n: squares / n),
-    Mistake(
-        "variance-not-averaged",
-        "Your variance is the sum of the squared deviations, divided by nothing.",
-        THE_ERROR,
-        MEASURING,
-        "Does not divide the squares",
-    ): ways("variance", lambda squares, n: squares),
     STANDARD_DEVIATION: ways("error", lambda variance, n: math.sqrt(variance)),
     DIVIDES_BY_N: ways(
         "error",
@@ -118,13 +132,7 @@ IN_AN_EVALUATION: Ways = {
         MEASURING,
         "Swaps the two figures",
     ): ways("result", lambda mean, error, totals: (error, mean)),
-    Mistake(
-        "not-a-pair",
-        "You return something other than the pair of the mean and its standard error.",
-        "Return exactly two numbers.",
-        MEASURING,
-        "Does not return a pair",
-    ): ways(
+    NOT_A_PAIR: ways(
         "result",
         lambda mean, error, totals: mean,
         lambda mean, error, totals: totals,
@@ -134,22 +142,12 @@ IN_AN_EVALUATION: Ways = {
         "result", *(lambda mean, error, totals, k=k: (round(mean, k), round(error, k)) for k in range(1, 7))
     ),
     DISCOUNTED_TOTAL: ways(
-        "adds", *(lambda total, step, t, gamma, g=g: total + g**t * step.r for g in (0.9, 0.95, 0.99))
+        "adds",
+        *(lambda total, step, t, gamma, g=g: total + g**t * step.r for g in (0.9, 0.95, 0.99)),
+        *(lambda total, step, t, gamma, g=g: g * total + step.r for g in (0.9, 0.99)),
     ),
-    Mistake(
-        "learns-while-evaluating",
-        "Your function changes `Q` while it is measuring it.",
-        "The figures should describe one fixed table. Only read from it.",
-        MEASURING,
-        "Learns while evaluating",
-    ): ways("learns", True),
-    Mistake(
-        "explores-while-evaluating",
-        "Your function does not always take the greedy action: it explores, or its choice drifts.",
-        "Exploring is for learning. Measure the policy that you would deploy.",
-        MEASURING,
-        "Explores while evaluating",
-    ): ways("explores", True),
+    LEARNS: ways("learns", True),
+    EXPLORES: ways("explores", True),
     Mistake(
         "max-over-keys",
         "You take the action with the largest key, not the one with the largest value.",

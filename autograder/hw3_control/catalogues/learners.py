@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 from scripted import Step, Table
 
-from autograder.hw3_control.catalogues import probes
+from autograder.hw3_control.catalogues import deductions, ladder, probes
 from autograder.hw3_control.catalogues.control_mistakes import (
     IN_A_LEARNING_LOOP,
     IN_Q_LEARNING,
@@ -15,14 +16,14 @@ from autograder.hw3_control.catalogues.control_mistakes import (
     choose_next,
 )
 from autograder.hw3_control.catalogues.ending_mistakes import AT_THE_END
-from autograder.hw3_control.catalogues.log_mistakes import IN_A_LOG
+from autograder.hw3_control.catalogues.log_mistakes import CHANGES_THE_LOG, IN_A_LOG
 from autograder.hw3_control.catalogues.loop_mistakes import IN_ANY_LOOP
 from autograder.hw3_control.catalogues.move_mistakes import IN_THE_MOVE
 from autograder.hw3_control.catalogues.recipe import Learner, Recipe, next_value, play
 from autograder.hw3_control.catalogues.step_size_mistakes import IN_THE_STEP_SIZE
 from autograder.hw3_control.catalogues.target_mistakes import IN_THE_MAXIMUM, IN_THE_TARGET
-from autograder.hw3_control.runs import Run, Watched, as_list
-from tdkit.authoring import Catalogue, CounterExample, Function, Outcome, Parts, close, run_all, show
+from autograder.hw3_control.runs import TRUNCATED, Run, Watched, as_list
+from tdkit.authoring import CounterExample, Function, Mistake, Outcome, Parts, close, run_all, show
 
 Contrast = tuple[str, str]
 """What the answer does, and what it should do."""
@@ -42,7 +43,9 @@ def build_loop(**parts: Any) -> Function:
 
 
 def build_log_learner(
-    entries: Callable[[Any], Any] = iter, follows_log: bool = False, **parts: Any
+    entries: Callable[[Any], Any] = iter,
+    follows: Callable[[Step, Step], bool] = lambda step, later: False,
+    **parts: Any,
 ) -> Function:
     recipe = Recipe(**parts)
 
@@ -50,14 +53,13 @@ def build_log_learner(
         learner = Learner(recipe, Q, step_size, gamma)
         steps = [Step(*entry) for entry in entries(log)]
         for step, later in zip(steps, [*steps[1:], None], strict=False):
-            continues = follows_log and later and later.s == step.s_next and not step.ends
-            learner.see(step, later.a if later and continues else None)
+            learner.see(step, later.a if later and follows(step, later) else None)
 
     return learn_from_log
 
 
 @dataclass(eq=False)
-class LearnerCatalogue(Catalogue):
+class LearnerCatalogue(probes.RunCatalogue):
     """Tells a failed run with the arithmetic of each update."""
 
     name: str = ""
@@ -71,6 +73,22 @@ class LearnerCatalogue(Catalogue):
         for s, a in updated + [(s, a) for s, row in table.items() for a in row]:
             if not close(table[s][a], right["table"][s][a]):
                 yield f"leaves Q[{s!r}][{a!r}] at {show(table[s][a])}", f"be {show(right['table'][s][a])}"
+
+    def proved_by(self, failed: list[tuple[Any, Any, Any]]) -> Iterator[Mistake]:
+        """Reads the first rung on which the call raised or the table came out wrong."""
+        for probe, seen, right in failed:
+            if "raised" in seen:
+                # On the first rung, an exception could come from anything.
+                if probe.shows == deductions.WRONG_MOVE:
+                    return
+                mistake = probe.shows
+            elif close(seen["table"], right["table"]):
+                continue
+            else:
+                mistake = _in_the_table(probe, seen["table"], right["table"])
+            if mistake:
+                yield mistake
+                return
 
     def call(self, run: Run) -> str:
         raise NotImplementedError
@@ -90,6 +108,19 @@ class LearnerCatalogue(Catalogue):
         return tuple(lines)
 
 
+def _in_the_table(probe: probes.RunProbe, table: Any, right: Table) -> Mistake | None:
+    if not isinstance(table, dict) or _keys(table) != _keys(right):
+        return deductions.ADDS_A_KEY
+    wrong = {(s, a) for s, row in right.items() for a in row if not close(table[s][a], row[a])}
+    if wrong - {step[:2] for step in probe.run.log}:
+        return deductions.CHANGES_OTHER_ENTRIES
+    if close(table, right, 1e-5):
+        return deductions.IMPRECISE
+    if probe.shows == deductions.WRONG_CONTINUATION and probe.run.log[0][:2] not in wrong:
+        return deductions.WRONG_AT_TERMINAL
+    return probe.shows
+
+
 def _keys(table: dict[Any, Any]) -> dict[Any, Any]:
     return {s: set(row) if isinstance(row, dict) else None for s, row in table.items()}
 
@@ -104,7 +135,7 @@ class LoopCatalogue(LearnerCatalogue):
             "result": as_list(outcome.result),
             "actions": [move.action for move in env.moves],
             "rows": list(_rows_shown(env)),
-            "seeded": env.seeded,
+            **probes.playing(env),
         }
 
     def contrasts(self, probe: Any, seen: Any, right: Any) -> Iterator[Contrast]:
@@ -129,6 +160,14 @@ class LoopCatalogue(LearnerCatalogue):
                 yield f"gets the action for step {number} {source}", f"give choose the row {show(due)}"
         yield _SEEDED
 
+    def proved_by(self, failed: list[tuple[Any, Any, Any]]) -> Iterator[Mistake]:
+        for probe, seen, right in failed:
+            yield from probes.faults_in_playing(seen, right)
+            if seen.get("steps") == right["steps"] and "table" in seen:
+                yield from _faults_in_acting(probe.run, seen, right)
+        # A loop that has lost its way spoils the table too, and that is no second mistake.
+        yield from super().proved_by(list(takewhile(lambda each: _on_course(*each), failed)))
+
     def call(self, run: Run) -> str:
         options = ", fickle=True" if run.fickle else ""
         arguments = f"env, Q, {run.episodes}, env.choose, lambda n: {probes.schedule_code(run.schedule)}"
@@ -139,6 +178,31 @@ class LoopCatalogue(LearnerCatalogue):
 
 
 _SEEDED = "passes a seed to env.reset", "call env.reset() with none"
+
+
+def _on_course(probe: Any, seen: Any, right: Any) -> bool:
+    followed = close(seen.get("actions"), right["actions"]) and not _shows_wrong_row(probe.run, seen, right)
+    return followed or "raised" in seen
+
+
+def _faults_in_acting(run: Run, seen: Any, right: Any) -> Iterator[Mistake]:
+    if not close(seen["actions"], right["actions"]):
+        asked_twice = run.fickle and None not in seen["rows"]
+        yield deductions.ASKS_TWICE if asked_twice else deductions.STRAYS_FROM_CHOOSE
+    elif _shows_wrong_row(run, seen, right):
+        yield deductions.WRONG_ROW
+    if not close(seen["result"], right["result"]):
+        yield deductions.WRONG_TOTALS
+
+
+def _shows_wrong_row(run: Run, seen: Any, right: Any) -> bool:
+    """Whether `choose` saw a wrong row that no wrong update accounts for."""
+    table_is_right, visited = close(seen["table"], right["table"]), set()
+    for step, row, due in zip(run.log, seen["rows"], right["rows"], strict=True):
+        if row and not close(row, due) and (table_is_right or step.s not in visited):
+            return True
+        visited |= {step.s, step.s_next}
+    return False
 
 
 def _rows_shown(env: Watched) -> Iterator[Any]:
@@ -159,12 +223,17 @@ class LogCatalogue(LearnerCatalogue):
         yield from super().contrasts(probe, seen, right)
         yield "changes the log", "leave it as it was"
 
+    def proved_by(self, failed: list[tuple[Any, Any, Any]]) -> Iterator[Mistake]:
+        yield from super().proved_by([each for each in failed if "stopped" not in each[1]])
+        if not all(seen.get("log kept", True) for _, seen, _ in failed):
+            yield CHANGES_THE_LOG
+
     def call(self, run: Run) -> str:
         arguments = f"Q, log, lambda n: {probes.schedule_code(run.schedule)}, {run.gamma}"
         return f"Q = {run.table}\nlog = {probes.log_code(run)}\n{self.name}({arguments})\nprint(Q)"
 
 
-def _loop_probes(runs: list[tuple[str, Run]], on_policy: bool) -> list[probes.RunProbe]:
+def _loop_probes(rungs: list[ladder.Rung], on_policy: bool) -> list[probes.RunProbe]:
     def given(run: Run) -> str:
         text = f"{probes.settings_in_words(run)} and the steps {probes.steps_in_words(run)}"
         if run.fickle:
@@ -172,58 +241,51 @@ def _loop_probes(runs: list[tuple[str, Run]], on_policy: bool) -> list[probes.Ru
                 f"{text}, where choose gives those actions at first but another if asked twice for one step"
             )
         later = [*run.log[1:], run.log[0]]
-        extra = [
-            repr(after.a) for step, after in zip(run.log, later, strict=True) if step[4:] == probes.TRUNCATED
-        ]
+        extra = [repr(after.a) for step, after in zip(run.log, later, strict=True) if step[4:] == TRUNCATED]
         then = f", and {' then '.join(extra)} at the time limit" if on_policy and extra else ""
         return f"{text}, where choose gives those actions{then}"
 
-    return [probes.probe(criterion, run, Run.for_loop, given(run)) for criterion, run in runs]
+    return [probes.probe(criterion, run, Run.for_loop, given(run), shows) for criterion, run, shows in rungs]
 
 
-def _log_probes(runs: list[tuple[str, Run]]) -> list[probes.RunProbe]:
+def _log_probes(rungs: list[ladder.Rung]) -> list[probes.RunProbe]:
+    def given(run: Run) -> str:
+        log = f"the log {probes.steps_in_words(run)}" if run.log else "an empty log"
+        return f"{probes.settings_in_words(run)} and {log}"
+
     return [
-        probes.probe(criterion, run, Run.for_log, f"{probes.settings_in_words(run)} and {_log_in_words(run)}")
-        for criterion, run in runs
+        probes.probe(criterion.replace("totals", "unchanged"), run, Run.for_log, given(run), shows)
+        for criterion, run, shows in rungs
+        if not run.fickle
     ]
-
-
-def _log_in_words(run: Run) -> str:
-    return f"the log {probes.steps_in_words(run)}" if run.log else "an empty log"
 
 
 Q_LEARNING = LoopCatalogue(
     build_loop,
     {**IN_ANY_UPDATE, **IN_THE_MAXIMUM, **IN_ANY_LOOP, **IN_A_LEARNING_LOOP, **IN_Q_LEARNING},
-    _loop_probes(probes.RUNS, on_policy=False),
-    wider_probes=lambda: _loop_probes(probes.wider_runs(), on_policy=False),
+    _loop_probes([*ladder.COMMON, ladder.EVERYTHING_AT_ONCE], on_policy=False),
+    wider_probes=lambda: _loop_probes(ladder.rare(), on_policy=False),
     name="q_learning",
 )
 SARSA = LoopCatalogue(
     partial(build_loop, **ON_POLICY),
     {**IN_ANY_UPDATE, **IN_ANY_LOOP, **IN_A_LEARNING_LOOP, **IN_SARSA},
-    _loop_probes(probes.RUNS, on_policy=True),
-    wider_probes=lambda: _loop_probes(probes.wider_runs(), on_policy=True),
+    _loop_probes([*ladder.COMMON, ladder.EVERYTHING_AT_ONCE], on_policy=True),
+    wider_probes=lambda: _loop_probes(ladder.rare(), on_policy=True),
     name="sarsa",
-)
-
-_OUT_OF_SEQUENCE = probes.run(
-    ("aisle", 1, 3, "dock"), probes.TO_AISLE, ("dock", 0, 2, "aisle"), probes.TO_AISLE
 )
 LEARN_FROM_LOG = LogCatalogue(
     build_log_learner,
     {**IN_ANY_UPDATE, **IN_THE_MAXIMUM, **IN_A_LOG},
     _log_probes(
         [
-            ("update", probes.run(probes.TO_AISLE)),
-            *(
-                ({"totals": "unchanged", "acting": "update"}.get(name, name), run)
-                for name, run in probes.RUNS[:-1]
-            ),
-            ("update", _OUT_OF_SEQUENCE),
-            probes.RUNS[-1],
+            *ladder.COMMON[:2],
+            ladder.UNFINISHED_LOG,
+            *ladder.COMMON[2:],
+            ladder.JUMPING_LOG,
+            ladder.EVERYTHING_AT_ONCE,
         ]
     ),
-    wider_probes=lambda: _log_probes([("update", probes.run()), *probes.wider_runs()]),
+    wider_probes=lambda: _log_probes([ladder.EMPTY_LOG, *ladder.rare()]),
     name="learn_from_log",
 )

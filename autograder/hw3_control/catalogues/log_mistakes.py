@@ -42,6 +42,14 @@ def _five_fields(log: list[Any]) -> list[Any]:
     return [(s, a, r, s_next, done) for s, a, r, s_next, done in log]
 
 
+CHANGES_THE_LOG = Mistake(
+    "changes-the-log",
+    "Your function changes the log that it was given.",
+    "The caller may want it again. Read it without removing anything.",
+    LOGS,
+    "Empties the log",
+)
+
 IN_A_LOG: Ways = {
     Mistake(
         "stops-at-episode-end",
@@ -68,7 +76,13 @@ IN_A_LOG: Ways = {
         ONE_PASS + " Each update depends on those before it.",
         LOGS,
         "Reorders the log",
-    ): ways("entries", reversed, _episodes_backward, sorted),
+    ): ways(
+        "entries",
+        *(reversed, _episodes_backward, sorted),
+        lambda log: [log.pop() for _ in range(len(log))],
+        lambda log: log.reverse() or log,
+        lambda log: log.sort() or log,
+    ),
     Mistake(
         "several-passes",
         "You go through the log more than once.",
@@ -83,13 +97,7 @@ IN_A_LOG: Ways = {
         LOGS,
         "Skips repeated entries",
     ): ways("entries", _once_each(tuple), _once_each(lambda entry: entry[:2])),
-    Mistake(
-        "changes-the-log",
-        "Your function changes the log that it was given.",
-        "The caller may want it again. Read it without removing anything.",
-        LOGS,
-        "Empties the log",
-    ): ways("entries", lambda log: [log.pop(0) for _ in range(len(log))]),
+    CHANGES_THE_LOG: ways("entries", lambda log: [log.pop(0) for _ in range(len(log))]),
     Mistake(
         "entry-not-six-values",
         "You unpack an entry of the log into too few names.",
@@ -103,5 +111,12 @@ IN_A_LOG: Ways = {
         "Q-learning's target uses the best next value, whatever the logged robot went on to do.",
         LOGS,
         "Writes SARSA for Q-learning",
-    ): [{"follows_log": True, "ahead": lambda row, a, a_next: row.get(a_next, max(row.values()))}],
+    ): [
+        {"follows": follows, "ahead": lambda row, a, a_next: row.get(a_next, max(row.values()))}
+        for follows in (
+            lambda step, later: later.s == step.s_next,
+            lambda step, later: later.s == step.s_next and not step.ends,
+            lambda step, later: not step.ends,
+        )
+    ],
 }

@@ -17,6 +17,21 @@ def _old_interface(reply: Any) -> Any:
     return s_next, r, done, False
 
 
+SEEDS_THE_RESET = Mistake(
+    "seeds-the-reset",
+    "You pass a seed to `env.reset`.",
+    "The caller owns the environment's randomness. A fixed seed replays the same luck.",
+    ENVIRONMENT,
+    "Seeds env.reset",
+)
+WRONG_NUMBER_OF_EPISODES = Mistake(
+    "wrong-number-of-episodes",
+    "Your loop plays fewer or more episodes than it is asked for.",
+    "Check where your `range` starts and stops, and which loop each `break` leaves.",
+    ENVIRONMENT,
+    "Wrong number of episodes",
+)
+
 IN_ANY_LOOP: Ways = {
     Mistake(
         "ignores-truncation",
@@ -67,13 +82,7 @@ IN_ANY_LOOP: Ways = {
         ENVIRONMENT,
         "Never clears its done flag",
     ): ways("stays_done", True),
-    Mistake(
-        "seeds-the-reset",
-        "You pass a seed to `env.reset`.",
-        "The caller owns the environment's randomness. A fixed seed replays the same luck.",
-        ENVIRONMENT,
-        "Seeds env.reset",
-    ): ways("reset", lambda env, episode: env.reset(seed=episode)[0]),
+    SEEDS_THE_RESET: ways("reset", lambda env, episode: env.reset(seed=episode)[0]),
     Mistake(
         "reset-not-unpacked",
         "You use all that `env.reset()` returns as the state.",
@@ -88,13 +97,7 @@ IN_ANY_LOOP: Ways = {
         ENVIRONMENT,
         "Uses the old four-value step",
     ): ways("unpack", _old_interface),
-    Mistake(
-        "wrong-number-of-episodes",
-        "Your loop plays one episode too few or too many.",
-        "Check where your `range` starts and stops.",
-        ENVIRONMENT,
-        "Off by one episode",
-    ): ways("episodes", lambda episodes: episodes - 1, lambda episodes: episodes + 1),
+    WRONG_NUMBER_OF_EPISODES: ways("episodes", lambda episodes: episodes - 1, lambda episodes: episodes + 1),
     Mistake(
         "only-one-episode",
         "Your function returns after the first episode.",
@@ -104,11 +107,18 @@ IN_ANY_LOOP: Ways = {
     ): ways("episodes", lambda episodes: 1),
     Mistake(
         "state-not-advanced",
-        "Your loop stays with the episode's first state, and never moves on to the next.",
+        "Your loop keeps acting from the episode's first state, and never moves on to the next.",
         "At the end of each step, the state reached becomes the current state.",
         ENVIRONMENT,
         "Never advances the state",
     ): ways("advances", False),
+    Mistake(
+        "rounds-totals",
+        "You round each episode's total.",
+        THE_TOTAL + " Keep it as it is.",
+        ENVIRONMENT,
+        "Rounds the totals",
+    ): ways("recorded", int, round, lambda total: round(total, 1), lambda total: round(total, 2)),
     Mistake(
         "total-not-reset",
         "Each of your totals includes the rewards of the episodes before it.",

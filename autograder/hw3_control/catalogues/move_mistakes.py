@@ -38,8 +38,8 @@ IN_THE_MOVE: Ways = {
     ): [{"move": "old + alpha * target"}, {"final_move": "old + alpha * target"}],
     Mistake(
         "forgets-old-value",
-        "Your update replaces the entry with the change, and so loses the old value.",
-        THE_MOVE + " Check for `=` where you meant `+=`.",
+        "Your update does not build on the old value: the entry becomes just a share of the error or target.",
+        THE_MOVE + " Check your brackets, and `=` against `+=`.",
         Q_LEARNING,
         "Assigns the change",
     ): ways("move", "alpha * (target - old)", "alpha * target"),
@@ -58,7 +58,6 @@ IN_THE_MOVE: Ways = {
         "Misplaced brackets",
     ): ways(
         "move",
-        "old + alpha * target - old",
         "old + alpha * r + gamma * ahead - old",
         "old + alpha * (r + gamma * (ahead - old))",
     ),

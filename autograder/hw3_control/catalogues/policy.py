@@ -1,5 +1,6 @@
 """The catalogue of `epsilon_greedy`. An answer is sampled, and held against each suspect's exact chances."""
 
+import math
 import random
 from bisect import bisect
 from collections import Counter
@@ -11,13 +12,32 @@ from typing import Any
 import numpy as np
 from scripted import Row
 
-from autograder.hw3_control.catalogues.policy_mistakes import IN_A_POLICY, Chances, evenly
-from autograder.hw3_control.frequencies import best_actions, chances, heeds_only_its_generator, surprise
+from autograder.hw3_control.catalogues import deductions
+from autograder.hw3_control.catalogues.policy_mistakes import (
+    IN_A_POLICY,
+    OTHER_RANDOMNESS,
+    WRONG_SHARES,
+    Chances,
+    evenly,
+)
+from autograder.hw3_control.frequencies import best_actions, chances, heeds_only_its_generator
 from autograder.hw3_control.runs import is_action
-from tdkit.authoring import Catalogue, CounterExample, Function, Parts, Probe, close, is_number, repeat, show
+from tdkit.authoring import (
+    Catalogue,
+    CounterExample,
+    Function,
+    Mistake,
+    Parts,
+    Probe,
+    close,
+    is_number,
+    repeat,
+    show,
+)
 
-# A sample fits unless some share is this surprising, as 1 in 100,000 is by chance. No mark hangs on it.
-MISFIT = 10
+# A G-test: about 1 sample in 100,000 has a surprise this far above its number of outcomes by chance.
+# Names hang on it, but no marks.
+MISFIT = 9
 
 
 @dataclass
@@ -33,7 +53,8 @@ class Policy:
     whole: Callable[[Row, float], Chances] | None = None
     foreign: bool = False
     trait: str = ""
-    own_source: random.Random | None = None
+    _own_source: random.Random | None = None
+    _wheels: dict[Any, tuple[list[Any], list[float]]] = field(default_factory=dict)
 
     def chances(self, values: Row, epsilon: float) -> Chances:
         if self.whole:
@@ -50,14 +71,16 @@ class Policy:
         return found
 
     def __call__(self, values: Row, epsilon: float, rng: np.random.Generator) -> Any:
-        if self.foreign and self.own_source is None:
-            self.own_source = random.Random(0)
-        draw = 0.9 if self.trait == "frozen" else (self.own_source or rng).random()
-        outcomes = self.chances(values, epsilon)
+        if self.foreign and self._own_source is None:
+            self._own_source = random.Random(0)
+        draw = 0.9 if self.trait == "frozen" else (self._own_source or rng).random()
+        if (case := (epsilon, *values.items())) not in self._wheels:
+            shares = self.chances(values, epsilon)
+            self._wheels[case] = list(shares), list(accumulate(shares.values()))
+        outcomes, totals = self._wheels[case]
         if self.trait == "changes row":
             values.update({action: value + 1 for action, value in values.items()})
-        totals = list(accumulate(outcomes.values()))
-        return list(outcomes)[bisect(totals, draw * totals[-1])]
+        return outcomes[bisect(totals, draw * totals[-1])]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,6 +120,21 @@ class PolicyCatalogue(Catalogue):
             return seen.raised == other.raised and close(seen.shares, other.shares)
         return _fits(seen.shares, seen.draws, other.shares)
 
+    def deduce(self, function: Function) -> list[Mistake]:
+        """Reads the first probe that fails. The probes go from plain greed, through ties, to exploring."""
+        for probes in (self.probes, self.wider_probes()):
+            failed = [
+                pair for pair in zip(probes, self.observe(function, probes), strict=True) if not pair[1].right
+            ]
+            if any(seen.raised in deductions.UNRELATED_ERRORS for _, seen in failed):
+                return []
+            if failed:
+                foreign = (
+                    [OTHER_RANDOMNESS] if any(probe.criterion == "generator" for probe, _ in failed) else []
+                )
+                return list(dict.fromkeys(_proved_by(*failed[0], failed[0][0] is self.probes[0]) + foreign))
+        return []
+
     def explain(self, probe: Any, seen: View, right: View, parts: Parts | None) -> CounterExample:
         values, epsilon = probe.values, probe.epsilon
         draw = f"epsilon_greedy(values, {epsilon}, rng)"
@@ -124,6 +162,18 @@ class PolicyCatalogue(Catalogue):
             (f"chance of {action!r} = {working} = {due[action]:.3g}",),
             call=call,
         )
+
+
+def _proved_by(probe: Any, seen: View, is_simplest: bool) -> list[Mistake]:
+    if probe.criterion == "generator" or (seen.raised and is_simplest):
+        return []
+    if not seen.shares.keys() <= probe.values.keys():
+        return [deductions.NOT_A_KEY]
+    if probe.epsilon:
+        return [deductions.WRONG_EXPLORING if probe.epsilon == 1 else WRONG_SHARES]
+    if seen.raised and list(probe.values) != list(range(len(probe.values))):
+        return [deductions.ASSUMES_NAMES]
+    return [deductions.WRONG_ON_TIES if probe.criterion == "ties" else deductions.NOT_GREEDY]
 
 
 def _exactly(policy: Policy, probe: Sampling) -> View:
@@ -164,9 +214,11 @@ def _plain(result: Any) -> Any:
 
 
 def _fits(shares: Chances, draws: int, exact: Chances) -> bool:
-    if not shares.keys() <= exact.keys():
+    if not all(exact.get(key, 0) > 0 for key in shares):
         return False
-    return all(surprise(shares.get(key, 0) * draws, draws, min(p, 1)) < MISFIT for key, p in exact.items())
+    return draws * sum(share * math.log(share / exact[key]) for key, share in shares.items()) < MISFIT + len(
+        exact
+    )
 
 
 def _frozen(probes: Sequence[Sampling], views: Sequence[View]) -> str:
@@ -178,7 +230,8 @@ def _frozen(probes: Sequence[Sampling], views: Sequence[View]) -> str:
         for pick in view.shares or [None]
     ]
     steady = all(len(view.shares) == 1 for view in views) and all(is_action(*pick) for pick in picks)
-    return "frozen" if steady and any(pick not in best_actions(row) for pick, row in picks) else ""
+    greedy = any(all(pick == best_actions(row)[end] for pick, row in picks) for end in (0, -1))
+    return "frozen" if steady and not greedy else ""
 
 
 def _probe(criterion: str, values: Row, epsilon: float, draws: int) -> Sampling:
@@ -209,26 +262,27 @@ EPSILON_GREEDY = PolicyCatalogue(
     IN_A_POLICY,
     [
         _probe("greedy", {0: 1.5, 1: 4.5, 2: 2.5, 3: 0.5}, 0, 120),
-        _probe("greedy", {0: -3, 1: -1, 2: -2}, 0, 24),
+        _probe("greedy", {0: -2, 1: -1, 2: -3}, 0, 24),
         _probe("greedy", {2: 5, 0: 1, 1: 3}, 0, 16),
         _probe("greedy", {"left": 1, "right": 4, "wait": 2}, 0, 12),
-        _probe("greedy", {0: 1, 1: 1, 2: 1.000000000001}, 0, 30),
+        _probe("greedy", {0: 1, 1: 1, 2: 1.00000000000001}, 0, 30),
         _probe("ties", {0: 4, 1: 1, 2: 4, 3: 4, 4: 4}, 0, 250),
         _probe("unchanged", {0: 1, 1: 4, 2: 2}, 1, 40),
         _probe("exploring", {0: 1.5, 1: 4.5, 2: 2.5}, 1, 180),
         _probe("exploring", {"left": 1, "right": 4, "wait": 2}, 1, 36),
         _probe("generator", {0: 4, 1: 4, 2: 1}, 0.5, 40),
-        _probe("exploring", {0: 4, 1: 4, 2: 4, 3: 1}, 0.6, 400),
+        _probe("exploring", {0: 4, 1: 1, 2: 4, 3: 2, 4: 4, 5: 1}, 0.6, 500),
         _probe("exploring", {0: 1, 1: 4, 2: 2, 3: 3}, 0.4, 600),
     ],
     wider_probes=lambda: [
-        _probe("greedy", {"only": -2}, 0.5, 20),
+        _probe("exploring", {"only": 2}, 1, 20),
         _probe("greedy", {0: -1, 1: 0, 2: -3}, 0, 20),
         _probe("greedy", {0: -3e30, 1: -1e30, 2: -2e30}, 0, 20),
         _probe("greedy", {0: 0, 1: 1e-30, 2: 0}, 0, 30),
         _probe("greedy", {40: 1, -3: 7, 7: 4}, 0, 20),
         _probe("ties", {0: 0, 1: 0}, 0, 200),
         _probe("greedy", {action: action % 7 + action / 10 for action in range(10)}, 0, 3000),
+        _probe("exploring", {action: action for action in range(10)}, 1, 1500),
         _probe("exploring", {0: 4, 1: 1}, 0.75, 3000),
         _probe("exploring", {0: 1, 1: 2, 2: 7, 3: 3, 4: 4}, 0.15, 6000),
     ],

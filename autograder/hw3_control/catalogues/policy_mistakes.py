@@ -33,6 +33,20 @@ EPSILON_REVERSED = Mistake(
     EXPLORING,
     "Reverses epsilon",
 )
+WRONG_SHARES = Mistake(
+    "wrong-shares",
+    "With epsilon between 0 and 1, your actions do not get the probabilities of epsilon-greedy.",
+    "Every action gets $\\varepsilon / n$, and the best ones split $1 - \\varepsilon$ on top of that.",
+    EXPLORING,
+    "Wrong probabilities",
+)
+OTHER_RANDOMNESS = Mistake(
+    "other-randomness",
+    "Some of your randomness does not come from `rng`.",
+    "Draw everything from the generator that you are given, so that a run can be repeated.",
+    EXPLORING,
+    "Does not use rng",
+)
 
 
 def evenly(outcomes: Sequence[Any]) -> Chances:
@@ -132,7 +146,8 @@ IN_A_POLICY: Ways = {
         lambda tied: evenly(tied[:-1] or tied),
         lambda tied: evenly(tied[:1] + tied[-1:]),
     ),
-    EXPLORES_ONLY_OTHERS: ways(
+    EXPLORES_ONLY_OTHERS: [{"whole": _rescaled(lambda epsilon, n, tied: (1 - epsilon) / tied)}]
+    + ways(
         "explores",
         lambda values: _others(values, best_actions(values)),
         lambda values: _others(values, best_actions(values)[:1]),
@@ -160,7 +175,10 @@ IN_A_POLICY: Ways = {
         ALL_ACTIONS,
         EXPLORING,
         "Weights exploring by value",
-    ): [{"explores": _softmax}, {"whole": lambda values, epsilon: _softmax(values)}],
+    ): [
+        {"explores": _softmax, "rate": lambda epsilon, n: epsilon},
+        {"whole": lambda values, epsilon: _softmax(values)},
+    ],
     EPSILON_REVERSED: ways("rate", lambda epsilon, n: 1 - epsilon),
     Mistake(
         "never-explores", "You never explore, whatever epsilon is.", THE_COIN, EXPLORING, "Never explores"
@@ -182,6 +200,7 @@ IN_A_POLICY: Ways = {
         "rate",
         lambda epsilon, n: 0.1,
         lambda epsilon, n: 0.5,
+        lambda epsilon, n: 0.5 * (epsilon > 0),
         lambda epsilon, n: epsilon / 2,
         lambda epsilon, n: epsilon / n,
         lambda epsilon, n: epsilon**2,
@@ -198,15 +217,8 @@ IN_A_POLICY: Ways = {
         EXPLORING,
         "Explores when epsilon is 0",
     ): ways("rate", lambda epsilon, n: epsilon or 0.1, lambda epsilon, n: max(epsilon, 0.05)),
-    Mistake(
-        "wrong-shares",
-        "The probabilities that you give the best actions are not those of epsilon-greedy.",
-        "Every action gets $\\varepsilon / n$, and the best ones split $1 - \\varepsilon$ on top of that.",
-        EXPLORING,
-        "Wrong probabilities",
-    ): ways(
+    WRONG_SHARES: ways(
         "whole",
-        _rescaled(lambda epsilon, n, tied: (1 - epsilon) / tied),
         _rescaled(lambda epsilon, n, tied: 1 - epsilon + epsilon / n),
     ),
     Mistake(
@@ -309,13 +321,7 @@ IN_A_POLICY: Ways = {
         EXPLORING,
         "Treats near values as tied",
     ): ways("best", _best_by(lambda value: round(value, 6))),
-    Mistake(
-        "other-randomness",
-        "Some of your randomness does not come from `rng`.",
-        "Draw everything from the generator that you are given, so that a run can be repeated.",
-        EXPLORING,
-        "Does not use rng",
-    ): ways("foreign", True),
+    OTHER_RANDOMNESS: ways("foreign", True),
     Mistake(
         "same-every-time",
         "Your function gives the same action every time that it meets the same row and epsilon.",

@@ -1,26 +1,19 @@
-"""The public runs that the three learners are diagnosed on, and how a run is put into words."""
+"""Makes a probe of a run, and puts the run and its failures into words."""
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
-from scripted import Row, Step, Table
+from scripted import NO_RESET, OVERRUN, TOO_MANY, Step
 
+from autograder.hw3_control.catalogues import deductions
+from autograder.hw3_control.catalogues.loop_mistakes import SEEDS_THE_RESET, WRONG_NUMBER_OF_EPISODES
 from autograder.hw3_control.runs import Run, Schedule, Watched
-from tdkit.authoring import Outcome, Probe, show
+from tdkit.authoring import Catalogue, Function, Mistake, Outcome, Probe, close, show
 
-QUARTER, HALVING = Schedule(0.25), Schedule(0.5, ratio=0.5)
-TERMINATED, TRUNCATED, BOTH = (True, False), (False, True), (True, True)
-ROWS: Table = {
-    "dock": {0: 7, 1: 2},
-    "aisle": {0: 1, 1: 4},
-    "exit": {0: 0, 1: 0},
-    "pit": {0: -6, 1: -2},
-    0: {0: 8, 1: 3},
-}
-STALE: Row = {0: 3, 1: 6}
 LONGEST_TOLD = 8
 _CLUES = re.compile(r"unhashable|unpack|unsupported operand|multiply sequence|'dict|'NoneType|'list|'tuple")
 
@@ -28,87 +21,63 @@ _CLUES = re.compile(r"unhashable|unpack|unsupported operand|multiply sequence|'d
 @dataclass(frozen=True, kw_only=True)
 class RunProbe(Probe):
     run: Run
+    shows: Mistake | None = None
 
 
-def run(
-    *log: tuple[Any, ...], rows: Table | None = None, schedule: Schedule = QUARTER, **options: Any
-) -> Run:
-    """A run whose table has just the rows that its log needs."""
-    steps = [Step(*step) for step in log]
-    known = {**ROWS, **(rows or {})}
-    return Run({s: known[s] for step in steps for s in (step.s, step.s_next)}, steps, schedule, **options)
+class RunCatalogue(Catalogue):
+    def same(self, seen: Any, other: Any) -> bool:
+        # A NaN equals nothing, but two runs that both give one have behaved alike.
+        return close(seen, other) or ("nan" in (text := repr(seen)) and text == repr(other))
+
+    def failures(self, function: Function, probes: Sequence[Any]) -> list[tuple[Any, Any, Any]]:
+        """(probe, seen, right) wherever the two differ."""
+        views = zip(probes, self.observe(function, probes), self.observe(self.build(), probes), strict=True)
+        return [(probe, seen, right) for probe, seen, right in views if not self.same(seen, right)]
+
+    def deduce(self, function: Function) -> list[Mistake]:
+        *rare, longest = self.wider_probes()
+        failed = self.failures(function, [*self.probes, *rare]) or self.failures(function, [longest])
+        if any(seen and seen.get("raised") in deductions.UNRELATED_ERRORS for _, seen, _ in failed):
+            return []
+        return list(dict.fromkeys(self.proved_by(failed)))
+
+    def proved_by(self, failed: list[tuple[Any, Any, Any]]) -> Iterator[Mistake]:
+        raise NotImplementedError
 
 
-def _leave(s: Any, a: Any, r: float = 5) -> tuple[Any, ...]:
-    return s, a, r, "exit", *TERMINATED
+def faults_in_playing(seen: Any, right: Any) -> list[Mistake]:
+    """What one view proves about the playing of episodes."""
+    if "stopped" in seen:
+        known = {
+            TOO_MANY: WRONG_NUMBER_OF_EPISODES,
+            OVERRUN: deductions.STEPS_OUT_OF_TURN,
+            NO_RESET: deductions.STEPS_OUT_OF_TURN,
+        }
+        return [known[seen["stopped"]]] if seen["stopped"] in known else []
+    if "whole" not in seen:
+        return []
+    faults = {
+        deductions.PLAYS_NOTHING: not seen["steps"],
+        deductions.CUTS_EPISODES_SHORT: not seen["whole"],
+        WRONG_NUMBER_OF_EPISODES: seen["whole"] and 0 < seen["steps"] != right["steps"],
+        SEEDS_THE_RESET: seen["seeded"],
+    }
+    return [mistake for mistake, holds in faults.items() if holds]
 
 
-TO_AISLE = ("dock", 1, -1, "aisle")
-RUNS = [
-    ("update", run(_leave("aisle", 1, 8))),
-    ("update", run(TO_AISLE, _leave("aisle", 0))),
-    ("terminal", run(_leave("aisle", 1, 8), rows={"exit": STALE})),
-    ("terminal", run(("aisle", 1, 8, "exit", *BOTH), rows={"exit": STALE})),
-    ("time-limit", run(("dock", 0, -1, "aisle", *TRUNCATED))),
-    ("counts", run(_leave("dock", 0, 3), _leave("dock", 0, 3), schedule=HALVING)),
-    ("counts", run(_leave("dock", 0, 3), _leave("dock", 1, 6), _leave("aisle", 0), schedule=HALVING)),
-    ("totals", run(TO_AISLE, _leave("aisle", 1), _leave("dock", 0, 3))),
-    ("acting", run(TO_AISLE, ("aisle", 0, -1, "dock"), _leave("dock", 0, 3), fickle=True)),
-    ("update", run(("dock", 1, -2, "pit"), ("pit", 0, 0, 0), _leave(0, 1, 100))),
-    (
-        "names",
-        run(("dock", 5, -1, "aisle"), _leave("aisle", 9), rows={"dock": {5: 2}, "aisle": {9: 1, 3: 4}}),
-    ),
-    (
-        "names",
-        run(
-            ("dock", "right", -1, "aisle"),
-            _leave("aisle", "back"),
-            rows={"dock": {"right": 2}, "aisle": {"forward": 4, "back": 1}},
-        ),
-    ),
-    (
-        "update",
-        run(
-            ("dock", 1, -1, "dock"),
-            ("dock", 1, -2, "aisle"),
-            ("aisle", 0, 3, "dock", *TRUNCATED),
-            ("dock", 1, -3, "aisle"),
-            _leave("aisle", 2),
-            ("aisle", 0, 4, "exit", *BOTH),
-            rows={"dock": {0: 7, 1: 2, 2: -9}, "aisle": {0: 1, 1: 4, 2: 3}, "exit": {**STALE, 2: 1}},
-            schedule=Schedule(0.7, power=1),
-            gamma=0.83,
-        ),
-    ),
-]
+def playing(env: Watched) -> dict[str, Any]:
+    whole = not env.abandoned and (not env.moves or env.moves[-1].step.ends)
+    return {"steps": len(env.moves), "whole": whole, "seeded": env.seeded}
 
 
-def wider_runs() -> list[tuple[str, Run]]:
-    """Rarer inputs, for an answer that is right on all of the above."""
-    short = (TO_AISLE, _leave("aisle", 0))
-    tiny: Table = {"dock": {0: 7e-8, 1: 2e-8}, "aisle": {0: 1e-8, 1: 4e-8}}
-    alike: Table = {1: {11: 2, 0: 1}, 11: {1: 4, 0: 3}}
-    cut = ("dock", 0, -1, "aisle", *TRUNCATED)
-    runs = [
-        run(*short, gamma=0),
-        run(*short, gamma=1),
-        run(*short, schedule=Schedule(1)),
-        run(*short, schedule=Schedule(0.0001)),
-        run(_leave("aisle", 0, 0), rows={"exit": STALE}),
-        run(("dock", 1, -3e12, "aisle"), _leave("aisle", 0, 5e12)),
-        run(("dock", 1, 9e-8, "aisle"), _leave("aisle", 0, 9e-8), rows=tiny),
-        run(("dock", 0, -1, "dock"), ("dock", 0, -1, "dock"), _leave("dock", 1)),
-        run(cut, cut, ("aisle", 0, 2, "aisle", *TRUNCATED), schedule=HALVING),
-        run((1, 11, 2, 11), _leave(11, 1), rows=alike, schedule=HALVING),
-        run(((0, 1), "", 2, ""), _leave("", -2), rows={(0, 1): {"": 2, "go": 5}, "": {7: 6, -2: 1}}),
-        run(*[("dock", 0, -1, "dock")] * 119, _leave("dock", 1), schedule=Schedule(0.5, power=1)),
-    ]
-    return [("update", each) for each in runs]
-
-
-def probe(criterion: str, run: Run, arguments: Callable[[Run], tuple[Any, ...]], given: str) -> RunProbe:
-    return RunProbe(lambda: arguments(run), criterion, _facts(run), given, run=run)
+def probe(
+    criterion: str,
+    run: Run,
+    arguments: Callable[[Run], tuple[Any, ...]],
+    given: str,
+    shows: Mistake | None = None,
+) -> RunProbe:
+    return RunProbe(lambda: arguments(run), criterion, _facts(run), given, run=run, shows=shows)
 
 
 def _facts(run: Run) -> list[str]:
@@ -134,7 +103,7 @@ def _facts(run: Run) -> list[str]:
 def schedule_code(schedule: Schedule) -> str:
     if schedule.ratio != 1:
         return f"{schedule.ratio}**n"
-    return f"{schedule.first} / n" if schedule.power else f"{schedule.first}"
+    return f"{schedule.first} / (n + 1)" if schedule.power else f"{schedule.first}"
 
 
 def settings_in_words(run: Run) -> str:
@@ -142,9 +111,12 @@ def settings_in_words(run: Run) -> str:
 
 
 def steps_in_words(run: Run) -> str:
-    if len(run.log) > LONGEST_TOLD:
-        return f"{len(run.log) - 1} times {_step_in_words(run.log[0])}, then {_step_in_words(run.log[-1])}"
-    return ", then ".join(map(_step_in_words, run.log))
+    return ", then ".join(f"{n} times " * (n > 1) + _step_in_words(step) for step, n in _stretches(run))
+
+
+def _stretches(run: Run) -> list[tuple[Step, int]]:
+    """The log, with each stretch of equal steps counted up."""
+    return [(step, len(list(equal))) for step, equal in groupby(run.log)]
 
 
 def _step_in_words(step: Step) -> str:
@@ -155,7 +127,7 @@ def _step_in_words(step: Step) -> str:
 
 def log_code(run: Run) -> str:
     if len(run.log) > LONGEST_TOLD:
-        return f"{len(run.log) - 1} * [{tuple(run.log[0])}] + [{tuple(run.log[-1])}]"
+        return " + ".join(f"{n} * [{tuple(step)}]" for step, n in _stretches(run))
     return "[" + ",\n       ".join(str(tuple(step)) for step in run.log) + "]"
 
 
@@ -164,10 +136,11 @@ def failure(outcome: Outcome, env: Watched | None = None) -> dict[str, Any] | No
     if outcome.error is None:
         return None
     kind, message = outcome.error.kind, outcome.error.message
+    steps = len(env.moves) if env else 0
     if kind == "Enough":
-        return {"stopped": (env and env.fault) or "keeps calling step_size without finishing"}
+        return {"stopped": (env and env.fault) or "keeps calling step_size without finishing", "steps": steps}
     clue = re.sub(r"np\.\w+\(([^()]*)\)", r"\1", message) if kind == "KeyError" else _CLUES.findall(message)
-    return {"raised": kind, "clue": clue, "steps": len(env.moves) if env else 0}
+    return {"raised": kind, "clue": clue, "steps": steps}
 
 
 def failure_in_words(view: dict[str, Any]) -> tuple[str, str] | None:

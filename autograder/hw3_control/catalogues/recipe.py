@@ -78,6 +78,7 @@ class Recipe:
     advances: bool = True
     # Its result.
     adds: Callable[[float, Step, int, float], float] = lambda total, step, t, gamma: total + step.r
+    recorded: Callable[[float], float] = unchanged
     carries_total: bool = False
     reports: Callable[[Step], bool] = lambda step: step.ends
     returns: Callable[[list[float], Table], Any] = lambda totals, Q: totals
@@ -174,7 +175,7 @@ def play(
             see(step, a_next)
             total = recipe.adds(total, step, t, gamma)
             if recipe.reports(step._replace(terminated=True) if last and not step.ends else step):
-                totals.append(total)
+                totals.append(recipe.recorded(total))
     return totals
 
 

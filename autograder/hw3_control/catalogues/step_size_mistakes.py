@@ -1,5 +1,7 @@
 """Mistakes in counting updates and in using the step size."""
 
+import numpy as np
+
 from autograder.hw3_control.catalogues.recipe import Ways, ways
 from autograder.hw3_control.sections import ENVIRONMENT, STEP_SIZES
 from tdkit.authoring import Mistake
@@ -33,6 +35,7 @@ IN_THE_STEP_SIZE: Ways = {
     ): ways(
         "counted_by",
         lambda step: step.a,
+        lambda step: step.s_next,
         lambda step: (step.s_next, step.a),
         lambda step: (step.s, step.a, step.s_next),
     ),
@@ -105,5 +108,12 @@ IN_THE_STEP_SIZE: Ways = {
         ENVIRONMENT,
         "Looks up a key that is not there",
     ): ways("tally", lambda counts, key: counts[key] + 1, lambda counts, key: counts[key[0]] + 1),
+    Mistake(
+        "counts-in-an-array",
+        "You index an array or a list by state and action, which works only when both count up from 0.",
+        "States and actions may be strings or any ints. A dict takes them all as keys.",
+        STEP_SIZES,
+        "Keeps its counts in an array",
+    ): ways("tally", lambda counts, key: int(np.zeros((2, 2))[key]) + counts.get(key, 0) + 1),
     KEEPS_STATE: ways("remembers", True),
 }

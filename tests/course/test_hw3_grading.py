@@ -1,0 +1,215 @@
+"""What hw3's grading promises beyond the proofs of `tdkit verify`."""
+
+import contextlib
+import importlib
+import io
+import math
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tdkit.authoring import Enough, Number, run_all
+from tdkit.blueprint import load_blueprint
+from tdkit.course import load_course
+from tdkit.diagnosis import Diagnoser
+from tests.support import ROOT
+
+LOOP = """
+def sarsa(env, Q, episodes, choose, step_size, gamma):
+    counts, totals = {}, []
+    for episode in range(episodes):
+        s, _ = env.reset()
+        a, total = choose(Q[s]), 0
+        for t in range(10**6):
+            s2, r, terminated, truncated, _ = env.step(a)
+            a2 = choose(Q[s2])
+            counts[s, a] = counts.get((s, a), 0) + 1
+            target = r if terminated else r + gamma * Q[s2][a2]
+            Q[s][a] += step_size(counts[s, a]) * (target - Q[s][a])
+            s, a, total = s2, a2, total + r
+            if terminated or truncated:
+                break
+        totals.append(total)
+    return totals
+"""
+
+
+@pytest.fixture(scope="module")
+def blueprint():
+    return load_blueprint(load_course(ROOT).assignment("hw3"))
+
+
+@pytest.fixture
+def hw3(blueprint):
+    """Imports one of the autograder's modules."""
+    assert blueprint.catalogues
+    return lambda name: importlib.import_module(f"autograder.hw3_control.{name}")
+
+
+@pytest.fixture(scope="module")
+def diagnoser(blueprint):
+    return Diagnoser(blueprint.catalogues["sarsa"], blueprint.reference("sarsa"))
+
+
+def loop_with(old="", new=""):
+    assert old in LOOP
+    names = {}
+    exec(LOOP.replace(old, new, 1), names)
+    return names["sarsa"]
+
+
+def test_the_false_alarm_rate_is_below_one_in_a_million(hw3):
+    frequencies = hw3("frequencies")
+    trials = [trial for group in hw3("test_hidden").trials(0).values() for trial in group]
+    assert sum(trial.comparisons for trial in trials) <= frequencies.COMPARISONS
+
+    # The exact binomial tails, which Chernoff's bound should only overstate.
+    def alarm(draws, chance):
+        return sum(
+            math.comb(draws, hits) * chance**hits * (1 - chance) ** (draws - hits)
+            for hits in range(draws + 1)
+            if frequencies.surprise(hits, draws, chance) >= frequencies.ALARM
+        )
+
+    worst = max(alarm(draws, chance) for draws in (60, 300, 900) for chance in (0.02, 0.2, 0.5, 0.9))
+    assert 0 < frequencies.COMPARISONS * worst < frequencies.FALSE_ALARM_RATE < 1e-6
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_shares_pass_the_reference_and_fail_a_near_miss(hw3, blueprint, seed):
+    def passes(policy):
+        trials = hw3("test_hidden").trials(seed)["exploring"]
+        return all(hw3("frequencies").has_right_shares(policy, trial, seed) for trial in trials)
+
+    right = blueprint.reference("epsilon_greedy")
+    assert passes(right)
+    assert not passes(lambda values, epsilon, rng: right(values, 0.8 * epsilon, rng))
+
+
+def test_any_spare_calls_leave_a_right_loop_right(hw3, blueprint):
+    @settings(max_examples=25, derandomize=True, database=None, deadline=None)
+    @given(st.integers(0, 2**32), st.integers(0, 2), st.integers(0, 3))
+    def check(seed, resets, draws):
+        class Wasteful:
+            def __init__(self, env):
+                self.step = env.step
+                self.reset = lambda: [env.reset() for _ in range(resets + 1)][-1]
+
+        def loop(env, Q, episodes, choose, step_size, gamma):
+            def choose_again(row):
+                return [choose(dict(row)) for _ in range(draws + 1)][-1]
+
+            return loop_with()(Wasteful(env), Q, episodes, choose_again, step_size, gamma)
+
+        (played,) = hw3("replay").play(loop, blueprint.reference("sarsa"), hw3("cases").mixed(seed))
+        assert played.table_is_right() and played.totals_are_right()
+        assert played.obeyed(fresh=True) and played.chose_after_time_limits()
+
+    check()
+
+
+def test_a_loop_that_never_ends_an_episode_is_stopped_at_once_and_told(hw3, diagnoser):
+    endless = loop_with("if terminated or truncated", "if False")
+    (run,) = hw3("cases").totals(0)
+    (outcome,) = run_all(endless, [run.for_loop()])
+    assert outcome.error.kind == Enough.__name__ and len(outcome.args[0].moves) == 3
+    diagnosis, _ = diagnoser.diagnose(endless)
+    assert [mistake.id for mistake in diagnosis.mistakes] == ["never-ends-episode"]
+    assert "again after the episode has ended, so we stopped it" in diagnosis.examples[0].sentence()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "endures"),
+    [
+        ("", "", True),
+        ("10**6", "env.spec.max_episode_steps", True),
+        ("10**6", "1000", False),
+        ("step_size(counts[s, a])", "step_size(min(counts[s, a], 200))", False),
+    ],
+)
+def test_a_very_long_episode_shows_caps_but_not_uses_of_the_environment(hw3, blueprint, old, new, endures):
+    passed = False
+    with contextlib.suppress(AssertionError):
+        (run,) = hw3("cases").endurance(0)
+        passed = hw3("replay").endures(loop_with(old, new), blueprint.reference("sarsa"), run)
+    assert passed == endures
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "names"),
+    [
+        ("", "", []),
+        ("10**6", "200", ["cuts-episodes-short"]),
+        ("total + r", "total + abs(r)", ["wrong-totals"]),
+        ("counts, totals = {}", "counts, totals = Q.setdefault('n', {})", ["adds-a-key"]),
+        ("gamma * Q", "(gamma or 0.9) * Q", ["alters-gamma"]),
+        ("step_size(counts[s, a])", "max(0.01, step_size(counts[s, a]))", ["wrong-count"]),
+        (
+            "a2 = choose(Q[s2])",
+            "a2 = None if truncated and not terminated else choose(Q[s2])",
+            ["wrong-at-time-limit"],
+        ),
+        ("Q[s2][a2]", "Q[s2][choose(Q[s2])]", ["draws-action-twice"]),
+        ("choose(Q[s]), 0", "max(Q[s], key=Q[s].get), 0", ["action-not-from-choose"]),
+        ("Q[s2][a2]", "Q[s2][a2] / 2", ["wrong-continuation"]),
+        ("gamma * Q", "gama * Q", []),
+    ],
+)
+def test_a_mistake_outside_the_catalogue_is_deduced_from_the_record(blueprint, old, new, names):
+    assert [mistake.id for mistake in blueprint.catalogues["sarsa"].deduce(loop_with(old, new))] == names
+
+
+def test_a_counter_example_shows_both_sums_and_can_be_run(diagnoser):
+    from scripted import ScriptedEnv
+
+    wrong = loop_with("r if terminated", "r if terminated or truncated")
+    (example,) = diagnoser.diagnose(wrong, ["time-limit"])[0].examples
+    assert example.sentence().endswith("yours leaves Q['dock'][0] at 5; it should be 5.125.")
+    assert example.right_working == (
+        "target = -1 + 0.5 × 1 = -0.5, so Q['dock'][0] = 7 + 0.25 × ((-0.5) − 7) = 5.125",
+    )
+    assert example.your_working == ("target = -1, so Q['dock'][0] = 7 + 0.25 × ((-1) − 7) = 5",)
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        exec(example.call, {"sarsa": wrong, "ScriptedEnv": ScriptedEnv})
+    assert "'dock': {0: 5.0, 1: 2}" in printed.getvalue()
+
+
+def test_by_hand_numbers_change_each_term_and_every_slip_is_told_apart(hw3):
+    sheets = [hw3("questions").sheet(np.random.default_rng(seed)) for seed in range(60)]
+    for name in ("probability_by_hand", "truncated_by_hand", "standard_error_by_hand"):
+        numbers: list[Number] = [sheet.answers[name] for sheet in sheets]
+        assert len({round(number.value, 6) for number in numbers}) >= 30
+        for number in numbers:
+            assert number.value == pytest.approx(round(number.value, 4), abs=number.tolerance)
+            values = [number.value, *(value for _, value in number.slips)]
+            assert all(abs(a - b) > 2 * number.tolerance for a, b in combinations(values, 2))
+
+
+@pytest.fixture
+def pictures(blueprint):
+    import matplotlib
+
+    matplotlib.use("agg")
+    assert blueprint.catalogues
+    return importlib.import_module("control_pictures")
+
+
+def test_a_picture_stops_a_loop_that_never_ends(pictures, blueprint, capsys):
+    endless = loop_with("if terminated or truncated", "if False")
+    pictures.show_cliff(blueprint.reference("epsilon_greedy"), endless, endless)
+    assert "calls env.step again after the episode has ended" in capsys.readouterr().out
+
+
+@pytest.mark.filterwarnings("ignore:FigureCanvasAgg")
+def test_bairds_example_diverges_only_with_all_three_causes(pictures, blueprint, monkeypatch):
+    import matplotlib.pyplot as plt
+
+    lines = []
+    monkeypatch.setattr(plt, "show", lambda: lines.extend(line.get_ydata() for line in plt.gca().lines))
+    pictures.show_baird(blueprint.reference("learn_from_log"))
+    diverging, *bounded = lines
+    assert diverging[-1] > 1e6
+    assert [max(sizes) <= 12 for sizes in bounded] == [True, True]
