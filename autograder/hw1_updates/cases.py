@@ -76,7 +76,8 @@ def empty_row(random: Random) -> list[Step]:
 
 def unusual(random: Random) -> list[Step]:
     return [
-        *_varied(random, situations.UNUSUAL + situations.HUGE + situations.TINY + situations.FAR_CORNERS),
+        *_varied(random, situations.UNUSUAL + situations.LARGE + situations.HUGE),
+        *_varied(random, situations.TINY + situations.FAR_CORNERS),
         # As they are, since other digits might happen to survive rounding.
         *situations.NINTH_PLACE,
         *_varied(random, situations.MIXED),

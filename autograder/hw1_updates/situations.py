@@ -107,17 +107,16 @@ UNUSUAL = [
     EXIT.but(s=(2, 1), s_next=0, row={0: 3}, a_next=0),
     # Shapes of the next row
     DOCK.but(row={"back": 4}, methods=ROWS),
+    DOCK.but(row={"right": 1, "wait": 4}, a_next="right", methods=(SARSA,)),
     DOCK.but(row={"back": 1, "right": 12, "wait": 9}, methods=ROWS),
     DOCK.but(row={"forward": 4, "back": 1, "wait": 4}, methods=ROWS),
     DOCK.but(row=dict(enumerate([3, 1, 4, 1, 5, 2, 6, 5, 3, 5, 8, 7])), a_next=9, methods=ROWS),
 ]
 
 # From here on, each case keeps clear of cancellation, on which right formulas would disagree.
-HUGE = [
-    DOCK.but(r=1).scaled(1e150),
-    DOCK.but(entry=-2, row={"forward": -4, "back": -6}).scaled(1e150),
-    EXIT.scaled(1e150),
-]
+_ONE_SIGN = [DOCK.but(r=1), DOCK.but(entry=-2, row={"forward": -4, "back": -6})]
+LARGE = [step.scaled(1000) for step in _ONE_SIGN]
+HUGE = [step.scaled(1e150) for step in (*_ONE_SIGN, EXIT)]
 TINY = [
     DOCK.but(entry=0, r=2e-9, row={"forward": 4e-9, "back": 3e-9}, alpha=0.8),
     EXIT.but(entry=1, r=1.000000005, alpha=0.8),

@@ -12,7 +12,7 @@ from autograder.hw1_updates.catalogue.behaviour import Seen, side_effects
 from autograder.hw1_updates.catalogue.formulas import fitted
 from autograder.hw1_updates.catalogue.probes import Focus, StepProbe, keys_of, right_entry
 from autograder.hw1_updates.situations import DOCK, GRID
-from autograder.hw1_updates.steps import Q_LEARNING, TD0, Step
+from autograder.hw1_updates.steps import Q_LEARNING, TD0, Row, Step
 from tdkit.authoring import Function, close, is_number, run_all
 from tdkit.diagnosis.common import mistake_behind
 
@@ -35,10 +35,20 @@ _ODDITIES: dict[str, Callable[[Step, str], object]] = {
     "mishandles-negatives": lambda step, _: min(_numbers(step)) < 0,
     "mishandles-range-ends": lambda step, _: not (0.01 < step.alpha < 1 and 0 < step.gamma < 1),
     "mishandles-ints": lambda step, _: step.whole,
-    "mishandles-huge-values": lambda step, _: abs(step.entry) > 1e6,
+    "mishandles-huge-values": lambda step, _: abs(step.entry) > 1000,
     "mishandles-row-size": lambda step, _: not step.terminal and len(step.next_row or ()) in (1, 12),
     "self-loop-special": lambda step, _: step.loops,
 }
+
+
+def _renamed(step: Step) -> Step:
+    """The same step with plain strings for all of its states and actions."""
+
+    def plain(row: Row) -> Row:
+        return {f"key {action!r}": value for action, value in row.items()}
+
+    keys = {name: f"key {getattr(step, name)!r}" for name in ("s", "a", "s_next", "a_next")}
+    return step.but(row=step.row and plain(step.row), siblings=plain(step.siblings), **keys)
 
 
 class _Unexplained(Exception):
@@ -157,12 +167,21 @@ class Inquiry:
             return gaps
         if self._loses_digits(rest):
             return [*gaps, "rounds"]
+        if self._has_floor(rest):
+            return [*gaps, "next-value-floored"]
         shared = [name for name, holds in _ODDITIES.items() if all(holds(p.step, self.method) for p in rest)]
         if "falsy-key" in shared:
             shared.remove("mishandles-key-type")
-        if len(shared) != 1:
+        if len(shared) != 1 or ("key" in shared[0] and not all(self._rights([_renamed(rest[0].step)]))):
             raise _Unexplained
         return gaps + shared
+
+    def _has_floor(self, failed: Sequence[StepProbe]) -> bool:
+        """Only negative next values go wrong, and far enough down it makes no difference what they are."""
+        if not all(min((probe.step.next_row or {0: 0}).values()) < 0 for probe in failed):
+            return False
+        low, lower = self._entries([DOCK.but(row={"back": value}) for value in (-1e149, -1e150)])
+        return is_number(low) and close(low, lower)
 
     def _loses_digits(self, failed: Sequence[StepProbe]) -> bool:
         if not all(probe.focus is Focus.DIGITS or probe.scale > 1e6 for probe in failed):

@@ -40,6 +40,10 @@ def _at_least(low: float) -> Change:
     return lambda value: max(low, value)
 
 
+def _at_most(high: float) -> Change:
+    return lambda value: min(high, value)
+
+
 def _single_precision(value: float) -> float:
     return array("f", [value])[0]
 
@@ -146,6 +150,7 @@ MISTAKES: Ways = {
     ): [
         common(**_altering("next", _at_least(0))),
         rare(**_altering("next", _at_least(-1))),
+        rare(**_altering("next", _at_least(-999))),
         rare(**_altering("next", _at_least(-1e9))),
     ],
     Mistake(
@@ -159,13 +164,13 @@ MISTAKES: Ways = {
         *_anywhere("r target", _at_least(0)),
         *_anywhere("r", lambda r: (r > 0) - (r < 0)),
         rare(**_altering("new", _at_least(0))),
-        *_anywhere("r next target error new", *(_clipped(-size, size) for size in (1, 5, 1e6))),
+        *_anywhere("r next target error new", *(_clipped(-size, size) for size in (1, 5, 100, 1e6))),
         *_anywhere("error", _clipped(-10, 10)),
         *_anywhere("step", _clipped(-1, 1)),
-        *_anywhere("new", _clipped(0, 1), _at_least(-1e6), lambda value: min(value, 1e6)),
-        *_anywhere("alpha", *(_clipped(0, high) for high in (0.5, 0.9, 0.99, 0.999))),
+        *_anywhere("new", _clipped(0, 1), _at_least(-100), _at_least(-1e6), _at_most(100), _at_most(1e6)),
+        *_anywhere("alpha", *map(_at_most, (0.5, 0.9, 0.99, 0.999))),
         *_anywhere("alpha", _at_least(0.01), _at_least(0.05), _at_least(0.1), _clipped(0.01, 0.99)),
-        *_anywhere("gamma", *(_clipped(0, high) for high in (0.9, 0.95, 0.99, 0.999)), _clipped(0.01, 0.99)),
+        *_anywhere("gamma", *map(_at_most, (0.9, 0.95, 0.99, 0.999)), _clipped(0.01, 0.99)),
     ],
     Mistake(
         "rounds",

@@ -86,6 +86,11 @@ def _clear_next_action(c: Call) -> None:
     _create(c)[c.a_next] = 0
 
 
+def _terminal_update(c: Call) -> None:
+    """The terminal branch of an answer that then runs on into the other, for want of a `return`."""
+    c.put(c.s, c.a, c.entry + c.alpha * (c.r - c.entry))
+
+
 def _refuse_after_writing(c: Call) -> None:
     c.put(c.s, c.a, c.entry + 1)
     raise ValueError
@@ -106,6 +111,7 @@ MISTAKES: Ways = {
         *_either(alone, eager=True, end_target=lambda c: c.next),
         *_either(alone, eager=True, end_target=lambda c: c.gamma * c.next),
         *_either(alone, eager=True, end_target=lambda c: c.r + c.gamma * max(c.next, 0)),
+        *_either(alone, ended=_never, **on_branch(True, before=_terminal_update)),
         *_either(alone, ended=lambda c: c.terminal and c.r > 0),
         *_either(alone, ended=lambda c: c.terminal and c.r != 0)[:1],
         *_either(alone, ended=lambda c: c.terminal and c.r < 0),

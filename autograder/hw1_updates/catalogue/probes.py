@@ -34,7 +34,6 @@ class StepProbe(Probe):
 def main_probes(method: str) -> list[StepProbe]:
     first, *worked = situations.WORKED
     plain = worked + situations.ORDINARY + situations.TERMINAL
-    unusual = sorted(situations.UNUSUAL + situations.HUGE, key=lambda step: step.terminal)
     return [
         *_probes(method, [first], "ordinary", Focus.RESULT),
         *_probes(method, (step for step in plain if not step.terminal), "ordinary"),
@@ -42,7 +41,10 @@ def main_probes(method: str) -> list[StepProbe]:
         *_probes(method, situations.NOTHING_TO_READ, "nothing-to-read", Focus.GAP),
         *_probes(method, situations.EMPTY_ROW, "empty-row", Focus.REFUSAL),
         *_probes(method, situations.CROWDED, "one-entry", Focus.REST),
-        *_probes(method, unusual, "unusual"),
+        *_probes(method, sorted(situations.UNUSUAL, key=lambda step: step.terminal), "unusual"),
+        # Neither of these shows where a cap lies, so a few variants stand for every cap.
+        *_probes(method, situations.LARGE, "unusual", Focus.DIGITS),
+        *_probes(method, situations.HUGE, "unusual"),
         *_probes(method, situations.NINTH_PLACE + situations.TINY, "unusual", Focus.DIGITS),
         *_probes(method, situations.MIXED, "unusual"),
     ]
@@ -99,7 +101,7 @@ _FACTS: dict[str, Callable[[Step, str], object]] = {
     "a state or action is a tuple": lambda step, method: tuple in map(type, keys_of(step, method)),
     "a state or action is not a string": lambda step, method: {*map(type, keys_of(step, method))} != {str},
     "the values are ints": lambda step, _: step.whole,
-    "the values are huge": lambda step, _: abs(step.entry) >= 1e6,
+    "the values are large": lambda step, _: abs(step.entry) >= 1000,
     "alpha is 1": lambda step, _: step.alpha == 1,
     "alpha is tiny": lambda step, _: step.alpha < 0.01,
     "gamma is 0": lambda step, _: step.gamma == 0,

@@ -3,7 +3,7 @@
 from typing import Any
 
 from autograder.hw1_updates.catalogue.behaviour import ABSENT, Change, Seen, side_effects
-from autograder.hw1_updates.catalogue.probes import Focus, StepProbe, keys_of
+from autograder.hw1_updates.catalogue.probes import Focus, StepProbe
 from autograder.hw1_updates.catalogue.working import working
 from autograder.hw1_updates.steps import SARSA, TD0, Step
 from tdkit.authoring import CounterExample, Parts, close, show
@@ -43,8 +43,9 @@ def counter_example(method: str, probe: StepProbe, seen: Seen, parts: Parts | No
 def given(method: str, step: Step) -> str:
     """A step's inputs, to follow "With"."""
     facts = [f"α {show(step.alpha)}", f"γ {show(step.gamma)}"]
-    if not all(key and isinstance(key, str) for key in keys_of(step, method)) or step.s_next == "exit":
-        facts += [] if step.terminal and step.s == "aisle" and step.a == "forward" else [_route(method, step)]
+    keys = (*step.place(method), step.s_next)
+    if not all(key and isinstance(key, str) for key in keys) or (step.s_next == "exit" and not step.terminal):
+        facts.append(_route(method, step))
     facts += [f"{'the int ' if step.whole else ''}entry {show(step.entry)}", f"reward {show(step.r)}"]
     facts += _ending(method, step) if step.terminal else _continuation(method, step)
     return f"{', '.join(facts[:-1])} and {facts[-1]}"
@@ -88,7 +89,7 @@ def _row(row: Any) -> str:
 
 def _not_refused(seen: Seen, entry: Any) -> str:
     if seen.outcome.error is None:
-        return f"raises nothing and leaves the entry at {show(entry)}"
+        return f"raises nothing and gives {show(entry)}"
     late = " after changing the table" if seen.outcome.error.kind == "ValueError" else ""
     return f"raises {seen.outcome.error.kind}{late}"
 
