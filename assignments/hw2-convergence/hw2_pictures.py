@@ -7,8 +7,9 @@ from time import process_time
 from typing import Any
 
 import numpy as np
-from drawing import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, picture
 from hw2_models import WALK_STATES, WALK_VALUES, Model, episodes, frozen_lake, random_walk, warehouse
+
+from drawing import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, picture
 
 Function = Callable[..., Any]
 

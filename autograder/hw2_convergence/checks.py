@@ -8,7 +8,7 @@ from typing import Any
 
 from autograder.hw2_convergence.cases import Cases
 from autograder.hw2_convergence.handles import fresh
-from tdkit.authoring import Function, Outcome, close, is_number, run_all
+from tdkit.authoring import Function, Outcome, close, is_number, repeat, run_all
 
 
 @dataclass(frozen=True)
@@ -42,16 +42,30 @@ class Trial:
         return any(close(x, right) for x in returned for right in self.right.result[-2:])
 
 
+def _run(function: Function, cases: Cases, twice: bool) -> list[Outcome]:
+    if twice:
+        return [repeat(function, fresh(case), 2) for case in cases]
+    return run_all(function, [fresh(case) for case in cases])
+
+
 @cache
-def _prepared(make: Callable[[Random], Cases], reference: Function, seed: int) -> tuple[Cases, list[Outcome]]:
+def _prepared(
+    make: Callable[[Random], Cases], reference: Function, seed: int, twice: bool
+) -> tuple[Cases, list[Outcome]]:
     cases = make(Random(seed))
-    return cases, run_all(reference, [fresh(case) for case in cases])
+    return cases, _run(reference, cases, twice)
 
 
 def trials(
-    function: Function, reference: Function, make: Callable[[Random], Cases], seed: int
+    function: Function,
+    reference: Function,
+    make: Callable[[Random], Cases],
+    seed: int,
+    *,
+    twice: bool = False,
 ) -> list[Trial]:
-    cases, expected = _prepared(make, reference, seed)
-    outcomes = run_all(function, [fresh(case) for case in cases])
+    """With `twice`, each case is run two times over on the very same arguments."""
+    cases, expected = _prepared(make, reference, seed, twice)
+    outcomes = _run(function, cases, twice)
     assert not any(outcome.error for outcome in outcomes + expected)
     return [Trial(*each) for each in zip(cases, outcomes, expected, strict=True)]

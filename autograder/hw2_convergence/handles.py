@@ -20,7 +20,7 @@ class _Counted:
 
 @dataclass(kw_only=True)
 class Schedule(_Counted):
-    """`scale / (n + shift)`, or the constant `scale`. It depends on n alone, so any order of calls is fair."""
+    """`scale / (n + shift)`, or the constant `scale`. It depends on n alone, whatever came before."""
 
     scale: float
     shift: float | None = None

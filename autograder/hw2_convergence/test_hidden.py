@@ -195,7 +195,7 @@ def test_optimality_mixed(bellman_optimality, reference, seed, passed):
 
 @criterion("update", weight=3)
 def test_td_updates_in_order(td0_prediction, reference, seed):
-    """Each transition, in order, moves its state's entry toward a target read from the table as it is then."""
+    """Each transition, in order, moves its state's entry toward a target from the current table."""
     for trial in trials(td0_prediction, reference.td0_prediction, cases.looping_transitions, seed):
         assert trial.same_updates()
 
@@ -217,7 +217,9 @@ def test_td_terminal(td0_prediction, reference, seed):
 @criterion("schedule", weight=2)
 def test_td_counts(td0_prediction, reference, seed):
     """A state's n-th update in this call uses step_size(n)."""
-    for trial in trials(td0_prediction, reference.td0_prediction, cases.counted_transitions, seed):
+    for trial in trials(
+        td0_prediction, reference.td0_prediction, cases.counted_transitions, seed, twice=True
+    ):
         assert trial.same_updates()
 
 
@@ -253,7 +255,7 @@ def test_mc_first_visit(mc_prediction, reference, seed):
 @criterion("schedule", weight=2)
 def test_mc_counts(mc_prediction, reference, seed):
     """Over several episodes, a state's n-th update in this call uses step_size(n)."""
-    for trial in trials(mc_prediction, reference.mc_prediction, cases.counted_episodes, seed):
+    for trial in trials(mc_prediction, reference.mc_prediction, cases.counted_episodes, seed, twice=True):
         assert trial.same_updates()
 
 
