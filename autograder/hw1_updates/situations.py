@@ -3,6 +3,9 @@
 These are public: reports show them. The hidden tests use the same kinds with this term's numbers.
 """
 
+from collections.abc import Iterator
+from itertools import permutations, product
+
 from autograder.hw1_updates.steps import Q_LEARNING, ROWS, SARSA, Step
 
 DOCK = Step()
@@ -110,6 +113,10 @@ UNUSUAL = [
     DOCK.but(row={"right": 1, "wait": 4}, a_next="right", methods=(SARSA,)),
     DOCK.but(row={"back": 1, "right": 12, "wait": 9}, methods=ROWS),
     DOCK.but(row={"forward": 4, "back": 1, "wait": 4}, methods=ROWS),
+    *(
+        DOCK.but(row=dict(zip(("forward", "back", "wait"), values, strict=True)), methods=(Q_LEARNING,))
+        for values in permutations((1, 4, 6))
+    ),
     DOCK.but(row=dict(enumerate([3, 1, 4, 1, 5, 2, 6, 5, 3, 5, 8, 7])), a_next=9, methods=ROWS),
 ]
 
@@ -126,12 +133,22 @@ NINTH_PLACE = [
     DOCK.but(entry=0, r=0.123456785, row={"forward": 0.4, "back": 0.2}, alpha=1, gamma=0.5),
     EXIT.but(entry=0, r=0.123456785, alpha=1),
 ]
+
+
+def _crossed() -> Iterator[Step]:
+    """Two Latin squares: in nine steps, each choice for one of four inputs meets each choice for another."""
+    for i, j in product(range(3), repeat=2):
+        entry, r, ahead, k = (-3, 0, 3)[i], (-2, 0, 2)[j], (-5, 0, 5)[(i + j) % 3], (i + 2 * j) % 3
+        yield DOCK.but(entry=entry, r=r, row={"forward": ahead, "back": ahead}, gamma=(0, 0.5, 1)[k])
+        yield EXIT.but(entry=entry, r=r, row={"stay": ahead}, alpha=(0.1, 0.5, 1)[k])
+
+
 # Too odd to name a mistake by, but they must be right all the same.
 FAR_CORNERS = [
     EXIT.but(s_next="aisle", a_next="back"),
-    DOCK.but(entry=0, r=0, row={"forward": 0, "back": 0}, siblings={"left": 0}),
+    DOCK.but(s_next="dock", entry=-2, siblings={"left": -7}, a_next="left", alpha=1),
     DOCK.but(entry=1, row={"forward": 4, "back": 4}, gamma=0.5, whole=True),
-    EXIT.but(r=0, alpha=1, row={"stay": 0}),
+    *_crossed(),
     DOCK.but(entry=0.123456789, r=0.5, row={"forward": 0.314159265, "back": 0.271828185}),
     EXIT.but(entry=0.123456789, r=0.5),
     DOCK.but(row={"forward": 4, "wait": 4.0000001, "back": 3.9999999}, methods=ROWS),

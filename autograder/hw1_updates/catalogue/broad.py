@@ -30,7 +30,7 @@ MISTAKES = [
     ),
     Mistake(
         "fails-on-terminal",
-        "Your function raises an error on every terminal step.",
+        "Your function raises an error on a plain terminal step.",
         "The end of an episode is an ordinary event, and its last reward must be learned too.",
         TERMINAL_STATES,
         "Raises on terminal steps",

@@ -69,13 +69,16 @@ class Inquiry:
         if whole := self._memory() or self._misplaced():
             return [whole]
         failed = [(probe, seen) for probe, seen in self.observed if self._entry_is_wrong(probe, seen)]
+        if damage := self._damage():
+            # On a self-loop the damaged entry can be the updated one.
+            failed = [(probe, seen) for probe, seen in failed if not probe.step.loops]
         broken = {probe.step.terminal for probe, _ in failed if probe.criterion in ("ordinary", "terminal")}
         try:
             found = [slip for terminal in sorted(broken) for slip in self._branch(terminal)]
             found += self._edge_cases([pair for pair in failed if pair[0].step.terminal not in broken])
         except _Unexplained:
             return []
-        return list(dict.fromkeys(found + self._damage() + self._refusal()))
+        return list(dict.fromkeys(found + damage + self._refusal()))
 
     def _entries(self, steps: Sequence[Step]) -> list[Any]:
         outcomes = run_all(self.function, [step.arguments(self.method) for step in steps])
@@ -114,23 +117,22 @@ class Inquiry:
 
     def _branch(self, terminal: bool) -> list[str]:
         """Why even plain steps of this kind go wrong."""
-        plain = [
-            seen for probe, seen in self.observed if probe.criterion == ("ordinary", "terminal")[terminal]
-        ]
-        if "not a number" in plain[0].marks:
+        criterion = "terminal" if terminal else "ordinary"
+        plain = next(seen for probe, seen in self.observed if probe.criterion == criterion)
+        if "not a number" in plain.marks:
             return ["stores-non-number"]
-        if error := plain[0].outcome.error:
-            return [self._error(error.kind, terminal, all(seen.outcome.error for seen in plain))]
+        if error := plain.outcome.error:
+            return [self._error(error.kind, terminal)]
         weights = fitted(self.method, terminal, self.function, terms.ALPHA, terms.GAMMA)
         if weights and (slips := terms.slips_in(self.method, terminal, weights)):
             return slips
         return [self._without_formula(terminal)]
 
-    def _error(self, kind: str, terminal: bool, always: bool) -> str:
+    def _error(self, kind: str, terminal: bool) -> str:
         simplest = self.observed[0][1].outcome.error
         if simplest and simplest.kind == kind and kind in ("KeyError", "TypeError"):
             return "missing-key" if kind == "KeyError" else "wrong-kind-of-value"
-        if terminal and always:
+        if terminal:
             return "fails-on-terminal"
         raise _Unexplained
 
@@ -138,14 +140,26 @@ class Inquiry:
         step = GRID.but(terminal=terminal)
         level = [step.but(row=dict.fromkeys(GRID.row or (), value)) for value in (7.3, 2.6, -8.1)]
         if terminal:
-            entries = self._entries(level)
-            if all(map(is_number, entries)) and not close(entries[1:], entries[:-1]):
-                return "stale-terminal-row"
+            for r in (3, -3):
+                entries = self._entries([case.but(r=r) for case in level])
+                if all(map(is_number, entries)) and not close(entries[1:], entries[:-1]):
+                    return "stale-terminal-row"
         elif self.method != TD0 and all(self._rights(level[:2])):
             return "not-the-largest" if self.method == Q_LEARNING else "not-the-next-action"
+        if self._rounds_coarsely(step):
+            return "rounds"
         if self._heads_for_target(step):
             return "wrong-step-length"
         raise _Unexplained
+
+    def _rounds_coarsely(self, step: Step) -> bool:
+        steps = [step.scaled(factor) for factor in (0.123456789, 1.23456789, 12.3456789)]
+        return all(
+            is_number(entry)
+            and abs(entry - right_entry(self.method, case)) < 0.1
+            and close(entry, round(float(entry), 3))
+            for case, entry in zip(steps, self._entries(steps), strict=True)
+        )
 
     def _heads_for_target(self, step: Step) -> bool:
         """It stays put at the right target, and moves toward it from either side."""

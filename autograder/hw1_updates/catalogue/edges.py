@@ -6,7 +6,7 @@ from math import floor, isclose
 from operator import attrgetter
 from typing import Any
 
-from autograder.hw1_updates.catalogue.update import Call, Part, refuse
+from autograder.hw1_updates.catalogue.update import Call, Part, greedy, refuse
 from autograder.hw1_updates.catalogue.ways import Q_SECTION, RULES, Way, Ways, alone, common, on_branch, rare
 from autograder.hw1_updates.steps import Q_LEARNING, ROWS, SARSA
 from tdkit.authoring import Mistake
@@ -63,7 +63,7 @@ def _unless_falsy(*names: str) -> list[Way]:
 
 
 def _greedy_unless_falsy(c: Call) -> Any:
-    best = max(c.row, key=c.row.get)
+    best = greedy(c.row)
     return c.row[best] if best else 0
 
 

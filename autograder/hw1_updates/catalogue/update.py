@@ -39,6 +39,9 @@ class Call:
         else:
             self.table[s][a] = value
 
+    def best(self, s: Any) -> Any:
+        return self.table[s] if self.method == TD0 else max(self.table[s].values())
+
     @property
     def entry(self) -> Any:
         return self.get(self.s, self.a)
@@ -59,6 +62,10 @@ def next_value(c: Call) -> Any:
     if c.method == TD0:
         return c.row
     return c.row[c.a_next] if c.method == SARSA else max(c.row.values())
+
+
+def greedy(row: Any) -> Any:
+    return max(row, key=row.get)
 
 
 def nothing(c: Call) -> None:
