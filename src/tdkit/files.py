@@ -1,25 +1,39 @@
 """Writing a file so that no reader, and no later run, ever sees half of it."""
 
 import os
+import stat
 from pathlib import Path
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    """Replaces `path` in one step, making its folders if need be. The umask decides who may read it."""
-    draft = path.with_name(f".{os.urandom(6).hex()}.part")
+    """Replaces `path` in one step, making its folders if need be. A file keeps its mode, a link its place."""
     try:
-        if not path.parent.is_dir():
-            path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(data)
-        draft.replace(path)
-    except BaseException as error:
-        if os.path.lexists(draft):
-            draft.unlink()
-        if isinstance(error, OSError):
-            raise OSError(error.errno, error.strerror, str(path)) from None
-        raise
+        if not os.path.exists(path):
+            if not os.path.isdir(path.parent):
+                path.parent.mkdir(parents=True, exist_ok=True)
+            _replace(path, data, None)
+        elif path.is_file():
+            _replace(path.resolve(), data, stat.S_IMODE(path.stat().st_mode))
+        else:
+            # A pipe or a device, such as /dev/stdout, must not be replaced.
+            path.write_bytes(data)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
 
 
 def write_if_changed(path: Path, data: bytes) -> None:
     if not (path.is_file() and path.read_bytes() == data):
         write_atomically(path, data)
+
+
+def _replace(path: Path, data: bytes, mode: int | None) -> None:
+    draft = path.with_name(f".{os.urandom(6).hex()}.part")
+    try:
+        with draft.open("xb") as file:
+            if mode is not None:
+                draft.chmod(mode)
+            file.write(data)
+        draft.replace(path)
+    except BaseException:
+        draft.unlink(missing_ok=True)
+        raise

@@ -187,3 +187,18 @@ def test_work_under_a_mistaken_id_moves_with_its_marks(desk):
     assert desk.sql("SELECT student_id FROM submitted_assignment") == [("ana",)]
     assert [path.parent.name for path in desk.term.glob(f"submitted/*/{NAME}")] == ["ana"]
     assert desk.scores(desk.folder(anna=work(6))) == {"ana": 8.5}
+
+
+def test_work_follows_a_roster_link_with_its_marks_and_edits(desk):
+    download = desk.zip("1.zip", {"31877-20455 - Jo Plinth - Mar 2, 2027 405 PM/hw1.ipynb": work(1)})
+    [id] = desk.grade(download)
+    submitted(desk, id).write_text(work(5))
+    desk.grade()
+    desk.mark(id, 2)
+    roster = desk.write("roster.csv", "id,name\njplinth1,Jo Plinth\njplinth2,Jo Plinth\n")
+    desk.run("roster", roster)
+    assert desk.grade(download)[id]["status"] == "attention"
+    desk.run("roster", roster, "--link", f"{id}=jplinth2")
+    found = desk.grade(download)
+    assert {(s["status"], s["score"]) for s in found.values()} == {("graded", 9), ("missing", None)}
+    assert "9 / 10" in desk.run("show", "hw1", "jplinth2")

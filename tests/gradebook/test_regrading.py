@@ -1,6 +1,9 @@
 """What is graded again, what survives it, and what is said about it."""
 
 import json
+import os
+import subprocess
+import sys
 
 from tests.gradebook.desk import NAME, real_notebook, small_kit, work
 
@@ -127,3 +130,16 @@ def test_status_counts_each_kind(desk):
     lines = desk.run("status", "hw1").splitlines()
     assert lines[1].split() == [NAME, "3", "1", "2", "1", "1"]
     assert lines[-1] == "Missing: dee"
+
+
+def test_a_terminal_gets_a_progress_bar_that_stays_out_of_the_json(tmp_path):
+    kit = small_kit(tmp_path / "course")
+    (kit.root / "ana.ipynb").write_bytes(real_notebook(kit))
+    screen, terminal = os.openpty()
+    command = [sys.executable, "-P", "-m", "tdkit", "grade", "hw1", "ana.ipynb", "--json"]
+    environment = os.environ | {"TERM": "xterm"}
+    output = subprocess.check_output(command, cwd=kit.root, stderr=terminal, env=environment, timeout=120)
+    assert json.loads(output)["students"][0]["score"] == 8
+    assert b"1/1" in os.read(screen, 65_536)
+    for descriptor in (screen, terminal):
+        os.close(descriptor)

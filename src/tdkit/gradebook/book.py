@@ -56,7 +56,11 @@ class Gradebook:
             raise UserError(f"No student has the id, email or name {key!r}.")
         if len(found) > 1:
             raise UserError(f"{key!r} could be any of {', '.join(each.id for each in found)}. Give the id.")
-        return found[0]
+        from tdkit.intake.people import LINKED
+
+        # A roster's row that staff joined to a known student stands for that student.
+        linked = found[0].aliases.get(LINKED)
+        return self.find_student(linked) if linked else found[0]
 
     def record_release(self, assignment: Assignment, questions: list[QuestionInfo]) -> None:
         """Records the seed and the questions. Refuses a new seed once work is in."""
@@ -71,7 +75,7 @@ class Gradebook:
         return ledger.class_standing(dossiers)
 
     def prepare_feedback(self, assignment: Assignment) -> None:
-        prepare_feedback(assignment, load_students(self._db))
+        prepare_feedback(self.ledger(assignment))
 
     def put_document(self, key: str, data: bytes) -> None:
         self._db.execute("INSERT OR REPLACE INTO tdkit_document VALUES (?, ?)", [key, data])

@@ -103,6 +103,8 @@ class Ledger:
             self.nbgrader.save_assignment(questions)
             for dossier in dossiers:
                 self.publish(dossier)
+            # Formgrader lists only the assignments that have a folder here.
+            (course.data / "source" / name).mkdir(parents=True, exist_ok=True)
             write_config(course, [name for (name,) in self.db.execute("SELECT name FROM tdkit_assignment")])
 
     def attempts(self, only: str | None = None) -> dict[str, list[KeptAttempt]]:

@@ -42,7 +42,7 @@ for _section, _instead in (c.Autograde, "grade"), (c.GenerateFeedback, "feedback
 
 def write_config(course: Course, assignments: Iterable[str]) -> None:
     """Adds or renews our block, and leaves every other line as it is."""
-    path = (course.data / "nbgrader_config.py").resolve()
+    path = course.data / "nbgrader_config.py"
     block = _START + _GUARD.format(names=sorted(assignments))
     if course.settings.course_id:
         block += f"c.CourseDirectory.course_id = {course.settings.course_id!r}\n"

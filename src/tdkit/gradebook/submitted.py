@@ -11,7 +11,6 @@ from pathlib import Path
 
 import msgspec
 
-from tdkit.course import Assignment
 from tdkit.files import write_if_changed
 from tdkit.gradebook.arrivals import Arrival, Arrivals
 from tdkit.gradebook.attempts import Files, KeptAttempt
@@ -19,6 +18,7 @@ from tdkit.gradebook.database import digest, encode
 from tdkit.gradebook.dossier import Dossier
 from tdkit.gradebook.ledger import Ledger
 from tdkit.gradebook.originals import SECRET, TIMESTAMP, originals_folder
+from tdkit.gradebook.students import load_students
 
 
 class _Seen(msgspec.Struct, frozen=True):
@@ -161,20 +161,26 @@ class SubmittedFolder:
                 yield name, _signature(folder)
 
 
-def prepare_feedback(assignment: Assignment, students: Iterable[str]) -> None:
+def prepare_feedback(ledger: Ledger) -> None:
     """Writes the two files that `nbgrader release_feedback` needs, if the exchange is in use.
 
     It stops at the first page without them, so work that came another way gets a secret that nobody holds.
     """
-    data, name = assignment.course.data, assignment.name
-    students = list(students)
-    if not any(os.path.isfile(f"{data}/submitted/{student}/{name}/{SECRET}") for student in students):
+    data, name = ledger.assignment.course.data, ledger.assignment.name
+    # The exchange names a folder by the student's login, which need not be their id.
+    collected = {
+        student: data / "submitted" / _folder_of(attempt) / name
+        for student, attempts in ledger.attempts().items()
+        for attempt in attempts
+        if attempt.platform == "nbgrader" and not attempt.withdrawn
+    }
+    if not any((folder / SECRET).is_file() for folder in collected.values()):
         return
-    for student in students:
+    for student in load_students(ledger.db):
         for file, otherwise in ((TIMESTAMP, ""), (SECRET, os.urandom(32).hex())):
-            source, target = (data / step / student / name / file for step in ("submitted", "feedback"))
-            if source.is_file():
-                write_if_changed(target, source.read_bytes())
+            target = data / "feedback" / student / name / file
+            if student in collected and (collected[student] / file).is_file():
+                write_if_changed(target, (collected[student] / file).read_bytes())
             elif not target.exists():
                 write_if_changed(target, otherwise.encode())
 

@@ -25,6 +25,7 @@ def standing(dossier: Dossier, assignment: Assignment, questions: list[QuestionI
     penalty, late_note = (0.0, "") if excused else _lateness(dossier, assignment, possible)
     status: Status = "attention" if attention else "graded" if counting.work else "missing"
     attempt = counting.attempt
+    handed_in = attempt.timestamp if attempt else None
     return Standing(
         dossier.student,
         status,
@@ -38,7 +39,7 @@ def standing(dossier: Dossier, assignment: Assignment, questions: list[QuestionI
         excused=excused,
         late_penalty=penalty,
         late_note=late_note,
-        timestamp=attempt.timestamp if attempt else None,
+        timestamp=handed_in.astimezone(assignment.course.timezone) if handed_in else None,
         notebook=current.result.notebook if current else "",
         platform=attempt.platform if attempt else "",
         origin=attempt.origin if attempt else "",
@@ -89,7 +90,7 @@ def _attention(dossier: Dossier, questions: list[QuestionInfo], marks: dict[str,
     elif causes and _staff_filled_in(dossier, questions, marks):
         causes = list(counting.attention) if current else []
     if not current and counting.attempt and counting.attempt.current_files:
-        causes.append("This work is not graded yet. Run `tdkit grade` again.")
+        causes.append("Grading stopped before it reached this work. The next run will grade it.")
     for question in dossier.hand_marks.keys() & marks.keys() - decisions.scores.keys():
         hand, most = dossier.hand_mark(question), marks[question].result.max_score
         if hand and hand.score is not None and not 0 <= hand.score <= most:

@@ -27,7 +27,9 @@ def serve(folder: Path, page: str, *, port: int, open_browser: bool, announce: C
         "answer_yes": True,
         "log_level": "ERROR",
     }
-    server = _Server(config=Config({"ServerApp": settings, "IdentityProvider": {"token": token}}))
+    # Formgrader's handlers would leave the login cookie with no path, and its own requests without it.
+    identity = {"token": token, "cookie_options": {"path": "/", "samesite": "Lax"}}
+    server = _Server(config=Config({"ServerApp": settings, "IdentityProvider": identity}))
     server.initialize([], find_extensions=False)
     server.io_loop.add_callback(announce, f"http://127.0.0.1:{server.port}{page}?token={token}")
     server.start()
