@@ -77,10 +77,15 @@ def test_td0_absent_exit(td0_update):
 
 
 def test_td0_other_states(td0_update):
-    """States may be 0 or tuples, and values ints, zero or negative."""
-    expect_v(td0_update, {0: 0, (1, 2): -5}, 0, 0, (1, 2), False, 0.5, 1, right=-2.5)
-    expect_v(td0_update, {0: 6, (1, 2): -5}, (1, 2), 2, 0, False, 1, 0.5, right=5)
-    expect_v(td0_update, {0: 6, 1: 8}, 1, 2, 0, False, 0.5, 0, right=5)
+    """States may be ints, 0 among them, or tuples."""
+    expect_v(td0_update, {0: 6.0, (1, 2): 1.0}, (1, 2), 2.0, 0, False, 0.5, 0.5, right=3)
+    expect_v(td0_update, {0: 1.0, (1, 2): 6.0}, 0, 2.0, (1, 2), False, 0.5, 0.5, right=3)
+
+
+def test_td0_other_numbers(td0_update):
+    """Values may be ints, zero or negative; alpha may be 1, and gamma 0 or 1."""
+    expect_v(td0_update, {"dock": 0, "aisle": -5}, "dock", 0, "aisle", False, 0.5, 1, right=-2.5)
+    expect_v(td0_update, {"dock": 8, "aisle": 6}, "dock", 2, "aisle", False, 1, 0, right=2)
 
 
 def test_td0_self_loop(td0_update):
@@ -89,8 +94,8 @@ def test_td0_self_loop(td0_update):
 
 
 def test_td0_exact(td0_update):
-    """Tiny and huge values are neither rounded nor capped."""
-    expect_v(td0_update, {1: 0.5, 2: 1.0}, 1, 8e-8, 2, False, 0.5, 0.5, right=0.50000004, digits=10)
+    """Small digits are not rounded away, and huge values are not capped."""
+    expect_v(td0_update, {1: 0.3, 2: 1.0}, 1, 8e-8, 2, False, 0.5, 0.5, right=0.40000004, digits=10)
     expect_v(td0_update, {1: -2e15, 2: -8e15}, 1, -2e15, 2, False, 0.5, 0.5, right=-4e15)
 
 
@@ -123,10 +128,17 @@ def test_q_empty_row(q_update):
 
 
 def test_q_other_keys(q_update):
-    """States and actions may be 0 or tuples, and values ints, zero or all negative."""
-    expect_q(q_update, {0: {0: 0}, (1, 2): {2: -9, 0: -5, 1: -7}}, 0, 0, 0, (1, 2), False, 0.5, 1, right=-2.5)
-    expect_q(q_update, {0: {0: 6, 1: 2, 2: 6}, 1: {(0, 1): -5}}, 1, (0, 1), 2, 0, False, 1, 0.5, right=5)
-    expect_q(q_update, {0: {0: 6}, 1: {0: 8}}, 1, 0, 2, 0, False, 0.5, 0, right=5)
+    """States and actions may be ints, 0 among them, or tuples."""
+    Q = {0: {2: 2.0, 0: 6.0, 1: 4.0}, (1, 2): {2: 1.0}}
+    expect_q(q_update, Q, (1, 2), 2, 2.0, 0, False, 0.5, 0.5, right=3)
+    expect_q(q_update, {0: {0: 1.0}, 1: {(0, 1): 6.0}}, 0, 0, 2.0, 1, False, 0.5, 0.5, right=3)
+
+
+def test_q_other_numbers(q_update):
+    """Values may be ints, zero or all negative; alpha may be 1, and gamma 0 or 1."""
+    Q = {"dock": {"right": 0}, "aisle": {"forward": -9, "back": -5}}
+    expect_q(q_update, Q, "dock", "right", 0, "aisle", False, 0.5, 1, right=-2.5)
+    expect_q(q_update, warehouse(), "dock", "left", 2, "aisle", False, 1, 0, right=2)
 
 
 def test_q_self_loop(q_update):
@@ -135,9 +147,9 @@ def test_q_self_loop(q_update):
 
 
 def test_q_exact(q_update):
-    """Tiny and huge values are neither rounded nor capped."""
+    """Small digits are not rounded away, and huge values are not capped."""
     expect_q(
-        q_update, {1: {1: 0.5}, 2: {1: 1.0}}, 1, 1, 8e-8, 2, False, 0.5, 0.5, right=0.50000004, digits=10
+        q_update, {1: {1: 0.3}, 2: {1: 1.0}}, 1, 1, 8e-8, 2, False, 0.5, 0.5, right=0.40000004, digits=10
     )
     expect_q(q_update, {1: {1: -2e15}, 2: {1: -8e15}}, 1, 1, -2e15, 2, False, 0.5, 0.5, right=-4e15)
 
@@ -172,12 +184,17 @@ def test_sarsa_no_next_action(sarsa_update):
 
 
 def test_sarsa_other_keys(sarsa_update):
-    """States and actions may be 0 or tuples, and values ints, zero or negative."""
-    expect_q(sarsa_update, {0: {0: 0}, (1, 2): {1: 3, 0: -5}}, 0, 0, 0, (1, 2), 0, False, 0.5, 1, right=-2.5)
-    expect_q(
-        sarsa_update, {0: {1: 6, 2: 9, 3: 4}, 1: {(0, 1): -5}}, 1, (0, 1), 2, 0, 1, False, 1, 0.5, right=5
-    )
-    expect_q(sarsa_update, {0: {1: 6}, 1: {1: 8}}, 1, 1, 2, 0, 1, False, 0.5, 0, right=5)
+    """States and actions may be ints, 0 among them, or tuples."""
+    Q = {0: {2: 9.0, 0: 6.0, 1: 4.0}, (1, 2): {1: 1.0}}
+    expect_q(sarsa_update, Q, (1, 2), 1, 2.0, 0, 0, False, 0.5, 0.5, right=3)
+    expect_q(sarsa_update, {0: {0: 1.0}, 1: {(0, 1): 6.0}}, 0, 0, 2.0, 1, (0, 1), False, 0.5, 0.5, right=3)
+
+
+def test_sarsa_other_numbers(sarsa_update):
+    """Values may be ints, zero or negative; alpha may be 1, and gamma 0 or 1."""
+    Q = {"dock": {"right": 0}, "aisle": {"forward": 3, "back": -5}}
+    expect_q(sarsa_update, Q, "dock", "right", 0, "aisle", "back", False, 0.5, 1, right=-2.5)
+    expect_q(sarsa_update, warehouse(), "dock", "left", 2, "aisle", "back", False, 1, 0, right=2)
 
 
 def test_sarsa_self_loop(sarsa_update):
@@ -186,7 +203,7 @@ def test_sarsa_self_loop(sarsa_update):
 
 
 def test_sarsa_exact(sarsa_update):
-    """Tiny and huge values are neither rounded nor capped."""
-    Q = {1: {1: 0.5}, 2: {1: 1.0}}
-    expect_q(sarsa_update, Q, 1, 1, 8e-8, 2, 1, False, 0.5, 0.5, right=0.50000004, digits=10)
+    """Small digits are not rounded away, and huge values are not capped."""
+    Q = {1: {1: 0.3}, 2: {1: 1.0}}
+    expect_q(sarsa_update, Q, 1, 1, 8e-8, 2, 1, False, 0.5, 0.5, right=0.40000004, digits=10)
     expect_q(sarsa_update, {1: {1: -2e15}, 2: {1: -8e15}}, 1, 1, -2e15, 2, 1, False, 0.5, 0.5, right=-4e15)
