@@ -37,7 +37,7 @@ class Explainer:
                 stop = stopped
         if stop:
             self._explain_stop(sitting, trial, stop, result)
-        if trial.errors:
+        if trial.verdicts.raised:
             check_nothing_lacking(sitting, result.id, error)
 
     def run_checks(self, sitting: Sitting, name: str) -> tuple[list[CriterionResult], Raised | None]:

@@ -1,36 +1,50 @@
 """Scores one student's function with the hidden tests."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from tdkit.authoring import Raised
 from tdkit.grading.scoring import Verdicts, run_hidden_tests
 from tdkit.grading.sitting import Sitting
 from tdkit.grading.suite import Suite
 from tdkit.notebook.program import Placed
 from tdkit.sandbox.remote import RemoteFunction
 
+# What wrong code raises by itself. No other function, only a stray statement, could bring these about.
+_EVERYDAY_ERRORS = {
+    "KeyError",
+    "IndexError",
+    "ValueError",
+    "UnboundLocalError",
+    "ZeroDivisionError",
+    "Enough",
+}
+
 
 @dataclass
 class Trial:
-    """One run of the hidden tests. Nothing in it but the verdicts may reach the student."""
+    """One run of the hidden tests. Only which criteria were met may reach the student."""
 
     only: list[Placed] | None
     """The statements that were loaded, if not the whole notebook."""
-    verdicts: Verdicts = field(default_factory=Verdicts)
-    errors: list[Raised] = field(default_factory=list)
+    verdicts: Verdicts
 
 
 def score_function(suite: Suite, sitting: Sitting, name: str, seconds: float) -> Trial:
     """A function that raises or crashes gets a second try, alone, in case other code was the cause."""
     trial = _try(suite, sitting, name, seconds, None)
-    stop = trial.verdicts.stop
-    if not trial.verdicts.failed or not (trial.errors or stop) or (stop and stop.is_timeout):
+    if not _may_be_innocent(trial.verdicts, sitting):
         return trial
     program = sitting.program
-    reuses_a_name = any(error.kind == "TypeError" for error in trial.errors)
-    only = program.as_when_defined(name) if reuses_a_name else program.needed_for([name])
+    only = (
+        program.as_when_defined(name) if "TypeError" in trial.verdicts.raised else program.needed_for([name])
+    )
     alone = _try(suite, sitting, name, seconds, only)
     return alone if alone.verdicts.met > trial.verdicts.met else trial
+
+
+def _may_be_innocent(verdicts: Verdicts, sitting: Sitting) -> bool:
+    if verdicts.stop:
+        return not verdicts.stop.is_timeout
+    return bool(verdicts.raised) and (sitting.has_stray_statements or not verdicts.raised <= _EVERYDAY_ERRORS)
 
 
 def _try(suite: Suite, sitting: Sitting, name: str, seconds: float, only: list[Placed] | None) -> Trial:
@@ -46,4 +60,4 @@ def _try(suite: Suite, sitting: Sitting, name: str, seconds: float, only: list[P
         sitting.retire()
     if verdicts.stop and verdicts.stop.cause == "wall":
         sitting.repeatable = False
-    return Trial(only, verdicts, [error for remote in used for error in remote.errors])
+    return Trial(only, verdicts)

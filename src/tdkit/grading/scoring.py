@@ -8,6 +8,7 @@ from tdkit.authoring import Function
 from tdkit.authoring.calls import Stopped
 from tdkit.grading.suite import Criterion, Suite
 from tdkit.results import CriterionResult
+from tdkit.sandbox.remote import RemoteFunction
 
 _NOT_YET = "This counts once the function's main result is right."
 _NOT_RUN = "It was not tried, because the time was used up."
@@ -18,6 +19,8 @@ class Verdicts:
     met: set[str] = field(default_factory=set)
     failed: set[str] = field(default_factory=set)
     stop: Stopped | None = None
+    raised: set[str] = field(default_factory=set)
+    """The kinds of exception that a student's function raised in the criteria that it failed."""
 
 
 def run_hidden_tests(suite: Suite, question: str, function: Callable[[], Function]) -> Verdicts:
@@ -28,8 +31,10 @@ def run_hidden_tests(suite: Suite, question: str, function: Callable[[], Functio
         if criterion.supporting and main <= verdicts.failed:
             continue
         try:
-            with suite.trying(question, function()):
+            with suite.trying(question, tried := function()):
                 failure = suite.failure(criterion, verdicts.failed)
+            if failure and isinstance(tried, RemoteFunction):
+                verdicts.raised |= {error.kind for error in tried.errors}
         except Stopped as stop:
             if stop.concerns_submission:
                 raise

@@ -127,6 +127,10 @@ class Sitting:
         if len(self.stops) >= _STOPS_BEFORE_TRIMMING:
             self._trim(self._statements, "that had to be stopped")
 
+    @property
+    def has_stray_statements(self) -> bool:
+        return any(p.statement.kind in ("call", "other") and p not in self._needed for p in self._statements)
+
     @cached_property
     def _needed(self) -> set[Placed]:
         return set(self.program.needed_for(self.program.questions))

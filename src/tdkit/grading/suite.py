@@ -1,15 +1,18 @@
 """An assignment's pytest tests, collected once and run again for each answer."""
 
+import inspect
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, TypeVar
 
+import numpy as np
 import pytest
 
 from tdkit.authoring.calls import WRONG_VALUE_ERRORS, AnswerError, Enough, Function
-from tdkit.authoring.plugin import BENCH, Bench
+from tdkit.authoring.plugin import BENCH, FIXTURES, Bench
 from tdkit.blueprint import Blueprint
 from tdkit.course.modules import describe_fault
 from tdkit.errors import UserError
@@ -45,6 +48,7 @@ class Suite:
         """By question: a hidden test that the reference itself fails."""
         self._bench = session.config.stash[BENCH]
         self._session = session
+        self._arguments: dict[pytest.Function, dict[str, Any]] = {}
         for test in session.items:
             if isinstance(test, pytest.Function):
                 self._file(test, blueprint)
@@ -95,18 +99,45 @@ class Suite:
         return None
 
     def _run(self, test: pytest.Function) -> BaseException | None:
+        try:
+            if test in self._arguments:
+                self._call_directly(test)
+            else:
+                self._run_with_pytest(test)
+        except (Exception, *_FAILURES) as error:
+            return error
+        return None
+
+    def _run_with_pytest(self, test: pytest.Function) -> None:
         hooks = test.ihook
         # pytest has no public way to run a collected test twice; this gives it new fixtures.
         test._initrequest()
         try:
-            try:
-                hooks.pytest_runtest_setup(item=test)
-                test.runtest()
-            finally:
-                hooks.pytest_runtest_teardown(item=test, nextitem=self._session)
-        except (Exception, *_FAILURES) as error:
-            return error
-        return None
+            hooks.pytest_runtest_setup(item=test)
+            test.runtest()
+            if _is_plain(test, {*FIXTURES, *self._bench.functions}):
+                self._arguments[test] = dict(test.funcargs)
+        finally:
+            hooks.pytest_runtest_teardown(item=test, nextitem=self._session)
+
+    def _call_directly(self, test: pytest.Function) -> None:
+        """Setting up fixtures costs more than most tests, and ours give the same values each time."""
+        arguments = self._arguments[test] | self._bench.functions
+        if "rng" in arguments:
+            arguments["rng"] = np.random.default_rng(arguments["seed"])
+        test.function(**{name: arguments[name] for name in _parameters(test.function)})
+
+
+def _is_plain(test: pytest.Function, ours: set[str]) -> bool:
+    """A function, not parametrized, that uses only tdkit's fixtures."""
+    return test.cls is None and not hasattr(test, "callspec") and {*test.fixturenames} - {"request"} <= ours
+
+
+@cache
+def _parameters(function: Function) -> list[str]:
+    return [
+        name for name, taken in inspect.signature(function).parameters.items() if taken.default is taken.empty
+    ]
 
 
 def _criterion_of(test: pytest.Function) -> Criterion:

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from tdkit.blueprint import Blueprint, load_blueprint
 from tdkit.course import Assignment, bundled_course
-from tdkit.course.model import PACKAGE
 from tdkit.course.modules import describe_fault
 from tdkit.errors import UserError
 from tdkit.grading.pool import our_fault
@@ -63,11 +62,9 @@ class Servers:
 
 def _course_secrets(assignment: Assignment) -> list[Path]:
     course = assignment.course
-    names = ("solutions", "autograder", "course.toml", ".git")
-    shipped = [PACKAGE / "_course"] if bundled_course() == PACKAGE / "_course" else []
-    return [
-        path for path in (*(course.root / name for name in names), course.data, *shipped) if path.exists()
-    ]
+    paths = [root / name for root in (course.root, bundled_course()) for name in ("solutions", "autograder")]
+    paths += [course.root / "course.toml", course.root / ".git", course.data]
+    return [path for path in dict.fromkeys(paths) if path.exists()]
 
 
 def _serve(pool: Connection) -> None:

@@ -2,6 +2,7 @@
 
 import marshal
 import os
+import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -78,7 +79,10 @@ def _reads(private: Sequence[Path], method: str) -> dict[str, str]:
 
 
 def _a_file_in(path: Path) -> Path | None:
-    files = (Path(folder, name) for folder, _, names in os.walk(path) for name in names)
+    """One that is not Python's own, since a course's folder may hold its virtual environment."""
+    pythons = (f"{sys.prefix}/", f"{sys.base_prefix}/lib/")
+    folders = ((folder, names) for folder, _, names in os.walk(path) if not f"{folder}/".startswith(pythons))
+    files = (Path(folder, name) for folder, names in folders for name in names)
     return path if path.is_file() else next((file for file in files if not file.is_symlink()), None)
 
 
