@@ -135,8 +135,8 @@ def test_q_other_keys(q_update):
 
 
 def test_q_other_numbers(q_update):
-    """Values may be ints, zero or all negative; alpha may be 1, and gamma 0 or 1."""
-    Q = {"dock": {"right": 0}, "aisle": {"forward": -9, "back": -5}}
+    """Values may be ints, zero, tied or all negative; alpha may be 1, and gamma 0 or 1."""
+    Q = {"dock": {"right": 0}, "aisle": {"forward": -9, "back": -5, "wait": -5}}
     expect_q(q_update, Q, "dock", "right", 0, "aisle", False, 0.5, 1, right=-2.5)
     expect_q(q_update, warehouse(), "dock", "left", 2, "aisle", False, 1, 0, right=2)
 

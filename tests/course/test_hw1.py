@@ -208,6 +208,11 @@ def test_no_formula_is_told_that_a_further_case_contradicts():
             td0_with(lambda v, r, n, end, a, g: v + a * np.sign(r + g * n * (not end) - v)),
             {"wrong-step-length"},
         ),
+        (
+            "td0_update",
+            td0_with(lambda v, r, n, end, a, g: int(100 * (v + a * (r + g * n * (not end) - v))) / 100),
+            {"rounds"},
+        ),
         ("td0_update", td0_with(lambda v, *_: (v,)), {"stores-non-number"}),
         ("td0_update", td0_with(lambda v, r, n, end, a, g: a(r)), {"wrong-kind-of-value"}),
         ("td0_update", td0_with(lambda v, r, n, end, a, g: v * r * r), set()),

@@ -73,6 +73,8 @@ class Inquiry:
             # On a self-loop the damaged entry can be the updated one.
             failed = [(probe, seen) for probe, seen in failed if not probe.step.loops]
         broken = {probe.step.terminal for probe, _ in failed if probe.criterion in ("ordinary", "terminal")}
+        if self._rounds_coarsely(failed):
+            return ["rounds", *damage, *self._refusal()]
         try:
             found = [slip for terminal in sorted(broken) for slip in self._branch(terminal)]
             found += self._edge_cases([pair for pair in failed if pair[0].step.terminal not in broken])
@@ -146,20 +148,18 @@ class Inquiry:
                     return "stale-terminal-row"
         elif self.method != TD0 and all(self._rights(level[:2])):
             return "not-the-largest" if self.method == Q_LEARNING else "not-the-next-action"
-        if self._rounds_coarsely(step):
-            return "rounds"
         if self._heads_for_target(step):
             return "wrong-step-length"
         raise _Unexplained
 
-    def _rounds_coarsely(self, step: Step) -> bool:
-        steps = [step.scaled(factor) for factor in (0.123456789, 1.23456789, 12.3456789)]
-        return all(
-            is_number(entry)
-            and abs(entry - right_entry(self.method, case)) < 0.1
-            and close(entry, round(float(entry), 3))
-            for case, entry in zip(steps, self._entries(steps), strict=True)
+    def _rounds_coarsely(self, failed: Sequence[tuple[StepProbe, Seen]]) -> bool:
+        """It is never far off, and gives short decimals where the right answer is a long one."""
+        near = all(
+            close(probe.step.entry_in(seen.outcome.args[0], self.method), probe.right, 0.1)
+            for probe, seen in failed
         )
+        entries = self._entries([GRID.scaled(factor) for factor in (0.123456789, 1.23456789, 12.3456789)])
+        return near and all(is_number(entry) and close(entry, round(float(entry), 3)) for entry in entries)
 
     def _heads_for_target(self, step: Step) -> bool:
         """It stays put at the right target, and moves toward it from either side."""
