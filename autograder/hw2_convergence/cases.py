@@ -74,6 +74,10 @@ def discounting(rng: Random) -> Cases:
     return [([number(rng) for _ in range(length)], fraction(rng)) for length in (2, 3, 6)]
 
 
+def undiscounted(rng: Random) -> Cases:
+    return [([rng.uniform(1, 9) for _ in range(4)], 1.0)]
+
+
 def no_rewards(rng: Random) -> Cases:
     return [([], fraction(rng)), ([], 1.0), ([], 0.0)]
 
@@ -132,7 +136,7 @@ def _chain(rng: Random, *states: str) -> list[tuple[Any, ...]]:
 
 
 def discounted_transitions(rng: Random) -> Cases:
-    return [(_table(rng), _chain(rng, "hall", "bay", "ramp"), constant(rng), fraction(rng))]
+    return [(_table(rng), _chain(rng, "hall", "bay", "ramp"), Schedule(scale=1), fraction(rng))]
 
 
 def looping_transitions(rng: Random) -> Cases:
@@ -190,7 +194,7 @@ def plain_episodes(rng: Random) -> Cases:
 
 
 def discounted_episodes(rng: Random) -> Cases:
-    return [(_table(rng), _episodes(rng, "hall bay ramp"), constant(rng), fraction(rng))]
+    return [(_table(rng), _episodes(rng, "hall bay ramp"), Schedule(scale=1), fraction(rng))]
 
 
 def revisiting_episodes(rng: Random) -> Cases:

@@ -12,6 +12,13 @@ from autograder.hw2_convergence.model_cases import FIRST, for_optimality, for_po
 criterion = pytest.mark.criterion
 
 
+@criterion("sum")
+def test_return_adds(discounted_return, reference, seed):
+    """With gamma 1, the return is the sum of all the rewards."""
+    for trial in trials(discounted_return, reference.discounted_return, cases.undiscounted, seed):
+        assert trial.same_result()
+
+
 @criterion("discount", weight=3)
 def test_return_discounts(discounted_return, reference, seed):
     """The first reward counts in full, and each later one is discounted once more."""
@@ -19,14 +26,14 @@ def test_return_discounts(discounted_return, reference, seed):
         assert trial.same_result()
 
 
-@criterion("empty", supporting=True)
+@criterion("empty", weight=0.5, supporting=True)
 def test_return_of_nothing(discounted_return, reference, seed):
     """No rewards give a return of 0."""
     for trial in trials(discounted_return, reference.discounted_return, cases.no_rewards, seed):
         assert trial.same_result()
 
 
-@criterion("unchanged", supporting=True)
+@criterion("unchanged", weight=0.5, supporting=True)
 def test_return_keeps_rewards(discounted_return, reference, seed):
     """The list of rewards is left as it was."""
     for trial in trials(discounted_return, reference.discounted_return, cases.discounting, seed):
@@ -36,7 +43,7 @@ def test_return_keeps_rewards(discounted_return, reference, seed):
 @criterion("mixed", supporting=True)
 def test_return_mixed(discounted_return, reference, seed, passed):
     """Unusual inputs cost nothing further."""
-    if all(map(passed, ("discount", "empty", "unchanged"))):
+    if all(map(passed, ("sum", "discount", "empty", "unchanged"))):
         for trial in trials(discounted_return, reference.discounted_return, cases.mixed_returns, seed):
             assert trial.same_result() and trial.kept()
 

@@ -10,27 +10,41 @@ def is_number(value):
     return isinstance(value, (int, float, np.number, np.ndarray)) and np.ndim(value) == 0
 
 
-def expect(name, got, right):
-    """Checks the form of a number, a sequence or a table, and then its values."""
-    kind = "None" if got is None else f"of type {type(got).__name__}"
-    if isinstance(right, dict):
-        assert isinstance(got, dict), f"{name} is {kind}; it should be a dict"
-        keys, wanted = sorted(got, key=repr), sorted(right, key=repr)
-        assert set(got) == set(right), f"{name} has the keys {keys}; it should have {wanted}"
-        for key in right:
-            expect(f"{name}[{key!r}]", got[key], right[key])
-    elif isinstance(right, list):
-        listed = isinstance(got, (list, tuple, np.ndarray)) and not is_number(got)
-        assert listed, f"{name} is {'one number' if is_number(got) else kind}; it should be a list"
-        assert len(got) == len(right), f"{name} has length {len(got)}; it should have length {len(right)}"
-        for index, value in enumerate(right):
-            expect(f"{name}[{index}]", got[index], value)
-    else:
-        assert is_number(got), f"{name} is {kind}; it should be a number"
-        digits = 12 if f"{got:.6g}" == f"{right:.6g}" else 6
-        assert math.isclose(got, right, rel_tol=1e-9, abs_tol=1e-9), (
-            f"{name} is {got + 0.0:.{digits}g}; it should be {right:.{digits}g}"
+def shown(value, digits=6):
+    if is_number(value):
+        return f"{value + 0.0:.{digits}g}"
+    if isinstance(value, dict):
+        return (
+            "{" + ", ".join(f"{key!r}: {shown(value[key], digits)}" for key in sorted(value, key=repr)) + "}"
         )
+    if isinstance(value, (list, tuple, np.ndarray)):
+        items = [shown(item, digits) for item in value[:12]]
+        return "[" + ", ".join(items + ["..."] * (len(value) > 12)) + "]"
+    return "None" if value is None else f"an object of type {type(value).__name__}"
+
+
+def agrees(got, right):
+    if isinstance(right, dict):
+        return (
+            isinstance(got, dict) and set(got) == set(right) and all(agrees(got[k], right[k]) for k in right)
+        )
+    if isinstance(right, list):
+        listed = isinstance(got, (list, tuple, np.ndarray)) and not is_number(got)
+        return listed and len(got) == len(right) and all(map(agrees, got, right))
+    return is_number(got) and math.isclose(got, right, rel_tol=1e-9, abs_tol=1e-9)
+
+
+def expect(name, got, right):
+    digits = 12 if shown(got) == shown(right) else 6
+    assert agrees(got, right), f"{name} is {shown(got, digits)}; it should be {shown(right, digits)}"
+
+
+def expect_table(name, V, result, right):
+    """For a function that works in place."""
+    assert agrees(V, right) or not agrees(result, right), (
+        "the right table was returned, but V itself is unchanged"
+    )
+    expect(name, V, right)
 
 
 def call_keeping(function, **arguments):
@@ -38,7 +52,7 @@ def call_keeping(function, **arguments):
     before = copy.deepcopy(arguments)
     result = function(*arguments.values())
     for name, value in arguments.items():
-        assert value == before[name], f"{name} was changed by the call; it should be left as it was"
+        assert value == before[name], f"the call changed {name}, which should be left as it was"
     return result
 
 
@@ -63,6 +77,10 @@ def warehouse_policy():
     return {"dock": {"wait": 0.25, "right": 0.75}, "aisle": {"forward": 0.8, "back": 0.2}}
 
 
+def loop():
+    return {"a": {"go": [(1.0, "b", 2, False)]}, "b": {"go": [(1.0, "a", 1, False)]}}
+
+
 def numbered_model():
     """State 0 is named twice by one action. State 9 is terminal, and loops as it does in Gymnasium."""
     return {
@@ -77,9 +95,13 @@ def test_return_worked_example(discounted_return):
     expect("the return", discounted_return([2, 0, 10], 0.9), 10.1)
 
 
-def test_return_edges(discounted_return):
-    """No rewards at all, gamma 0 and gamma 1."""
+def test_return_of_nothing(discounted_return):
+    """An empty list of rewards."""
     expect("the return of no rewards", discounted_return([], 0.9), 0)
+
+
+def test_return_edges(discounted_return):
+    """Gamma 0 and gamma 1."""
     expect("the return of [3, -4, 8] with gamma 0", discounted_return([3, -4, 8], 0.0), 3)
     expect("the return of [3, -4, 8] with gamma 1", discounted_return([3, -4, 8], 1.0), 7)
 
@@ -103,6 +125,11 @@ def test_iterates_worked_example(robbins_monro):
     assert len(seen) == 3, f"observe was called {len(seen)} times; it should be called once a step, 3 times"
 
 
+def test_iterates_other_schedule(robbins_monro):
+    """No noise, a float to start from, and step_size(n) = 3/(n+3)."""
+    expect("the result", robbins_monro(lambda x: 2 - x, -18.0, lambda n: 3 / (n + 3), 3), [-18, -3, 0, 1])
+
+
 def test_iterates_without_steps(robbins_monro):
     """With no steps, the only iterate is x0."""
     expect("the result of 0 steps", robbins_monro(lambda x: 2 - x, 5.0, harmonic, 0), [5])
@@ -118,42 +145,54 @@ def test_policy_worked_example(bellman_policy):
     """The worked example, with a stale 3 at the exit."""
     V = {"dock": 2, "aisle": 4, "exit": 3}
     result = call_keeping(bellman_policy, V=V, P=warehouse(), policy=warehouse_policy(), gamma=0.9)
-    expect("result", result, {"dock": 2.13, "aisle": 3.2})
+    expect("the result", result, {"dock": 2.13, "aisle": 3.2})
+
+
+def test_policy_loop(bellman_policy):
+    """Two states that lead to each other, so that each needs the other's old value."""
+    V, policy = {"a": 4, "b": 12}, {"a": {"go": 1.0}, "b": {"go": 1.0}}
+    expect("the result", bellman_policy(V, loop(), policy, 0.5), {"a": 8, "b": 3})
 
 
 def test_policy_without_exit(bellman_policy):
     """The same, when V has no entry for the exit."""
     V = {"dock": 2, "aisle": 4}
     result = call_keeping(bellman_policy, V=V, P=warehouse(), policy=warehouse_policy(), gamma=0.9)
-    expect("result", result, {"dock": 2.13, "aisle": 3.2})
+    expect("the result", result, {"dock": 2.13, "aisle": 3.2})
 
 
 def test_policy_numbered_states(bellman_policy):
     """States that are ints, a successor named twice, and a terminal state that is in P but not in V."""
     policy = {4: {1: 1.0}, 0: {3: 0.25, 0: 0.75}, 9: {0: 1.0}}
     result = call_keeping(bellman_policy, V={0: -4, 4: 8}, P=numbered_model(), policy=policy, gamma=0.5)
-    expect("result", result, {4: 1.5, 0: 3, 9: 0})
+    expect("the result", result, {4: 1.5, 0: 3, 9: 0})
 
 
 def test_optimality_worked_example(bellman_optimality):
     """The worked example, with a stale 3 in the exit's row."""
     Q = {"dock": {"right": 1, "wait": 3}, "aisle": {"forward": 4, "back": 2}, "exit": {"stay": 3}}
     right = {"dock": {"right": 2.42, "wait": 2.7}, "aisle": {"forward": 3.8, "back": 1.7}}
-    expect("result", call_keeping(bellman_optimality, Q=Q, P=warehouse(), gamma=0.9), right)
+    expect("the result", call_keeping(bellman_optimality, Q=Q, P=warehouse(), gamma=0.9), right)
+
+
+def test_optimality_loop(bellman_optimality):
+    """Two states that lead to each other, so that each needs the other's old row."""
+    Q = {"a": {"go": 4}, "b": {"go": 12}}
+    expect("the result", bellman_optimality(Q, loop(), 0.5), {"a": {"go": 8}, "b": {"go": 3}})
 
 
 def test_optimality_negative_rows(bellman_optimality):
     """Every entry is negative, and the exit's row is empty."""
     Q = {"dock": {"right": -2, "wait": -6}, "aisle": {"forward": -8, "back": -4}, "exit": {}}
     right = {"dock": {"right": -2.8, "wait": -1}, "aisle": {"forward": 1, "back": -2}}
-    expect("result", call_keeping(bellman_optimality, Q=Q, P=warehouse(), gamma=0.5), right)
+    expect("the result", call_keeping(bellman_optimality, Q=Q, P=warehouse(), gamma=0.5), right)
 
 
 def test_optimality_numbered_states(bellman_optimality):
     """States that are ints, a successor named twice, and a terminal state that is in P but not in Q."""
     Q = {0: {3: 2, 0: 4}, 4: {1: 12}}
     right = {4: {1: 3.5}, 0: {0: 6, 3: 1}, 9: {0: 0}}
-    expect("result", call_keeping(bellman_optimality, Q=Q, P=numbered_model(), gamma=0.5), right)
+    expect("the result", call_keeping(bellman_optimality, Q=Q, P=numbered_model(), gamma=0.5), right)
 
 
 def test_td_worked_example(td0_prediction):
@@ -161,8 +200,21 @@ def test_td_worked_example(td0_prediction):
     for name in ("V", "on a second call, V"):
         V = {"dock": 2, "aisle": 4, "exit": 3}
         transitions = [("dock", -1, "aisle", False), ("aisle", 5, "exit", True), ("dock", -1, "aisle", False)]
-        td0_prediction(V, transitions, harmonic, 0.9)
-        expect(name, V, {"dock": 2.55, "aisle": 4.5, "exit": 3})
+        result = td0_prediction(V, transitions, harmonic, 0.9)
+        expect_table(name, V, result, {"dock": 2.55, "aisle": 4.5, "exit": 3})
+
+
+def test_td_other_schedule(td0_prediction):
+    """Another schedule, 3/(n+3), over two episodes, with the aisle updated three times."""
+    V = {"dock": 8, "aisle": -4, "exit": 6}
+    transitions = [
+        ("aisle", 4, "dock", False),
+        ("aisle", 10, "exit", True),
+        ("dock", -2, "aisle", False),
+        ("aisle", 2, "exit", True),
+    ]
+    td0_prediction(V, transitions, lambda n: 3 / (n + 3), 0.5)
+    expect("V", V, {"dock": 3.5, "aisle": 5, "exit": 6})
 
 
 def test_td_unusual_states(td0_prediction):
@@ -184,8 +236,8 @@ def test_td_without_transitions(td0_prediction):
 def test_mc_one_episode(mc_prediction):
     """The first assignment's episode: dock, aisle and out, with a step of 0.25."""
     V = {"dock": 2, "aisle": 4}
-    mc_prediction(V, [[("dock", -1), ("aisle", 5)]], lambda n: 0.25, 0.9)
-    expect("V", V, {"dock": 2.375, "aisle": 4.25})
+    result = mc_prediction(V, [[("dock", -1), ("aisle", 5)]], lambda n: 0.25, 0.9)
+    expect_table("V", V, result, {"dock": 2.375, "aisle": 4.25})
 
 
 def test_mc_worked_example(mc_prediction):
@@ -194,6 +246,18 @@ def test_mc_worked_example(mc_prediction):
         V = {"dock": 2, "aisle": 4}
         mc_prediction(V, [[("dock", -1), ("dock", -2), ("aisle", 20)], [("aisle", 6)]], harmonic, 0.5)
         expect(name, V, {"dock": 2.5, "aisle": 10})
+
+
+def test_mc_other_schedule(mc_prediction):
+    """Another schedule, 3/(n+3), with states that come back within an episode and in later ones."""
+    V = {"dock": 8, "aisle": -4}
+    episodes = [
+        [("dock", 2), ("dock", 4)],
+        [("aisle", 2), ("dock", 6), ("aisle", 12), ("dock", 12)],
+        [("dock", 1)],
+    ]
+    mc_prediction(V, episodes, lambda n: 3 / (n + 3), 0.5)
+    expect("V", V, {"dock": 6, "aisle": 6.125})
 
 
 def test_mc_unusual_states(mc_prediction):

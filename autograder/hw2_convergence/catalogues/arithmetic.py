@@ -8,7 +8,7 @@ from typing import Any
 from tdkit.authoring import show
 
 Note = Callable[..., Any]
-"""`note(value, name, *keys)` gives the value back. A build calls it on each result worth a line of working."""
+"""`note(value, name, *keys)` gives the value back. A build calls it for each line of working."""
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 
@@ -36,7 +36,7 @@ def _operation(compute: Callable[[float, float], float], sign: str, rank: int, n
             return NotImplemented
         # The 0 that a sum starts from is not part of anyone's working.
         for one, other in ((left, right), (right, left)):
-            if one == neutral and not isinstance(one, Term):
+            if type(one) is int and one == neutral:
                 return other
         (a, a_rank), (b, b_rank) = _written(left), _written(right)
         a = f"({a})" if a_rank < rank else a

@@ -150,15 +150,18 @@ class FunctionCatalogue(Catalogue):
         if not seen.raised and close(seen.value, right.value):
             return CounterExample(given, seen.side_effect, self.instead_of_side_effect(probe), call=call)
         yours, should, where = self._difference(seen, right.value)
+        working = self._working(probe, {}, right, where)
         theirs = self._working(probe, parts, seen, where) if parts and not seen.raised else ()
-        return CounterExample(given, yours, should, self._working(probe, {}, right, where), theirs, call)
+        # Their arithmetic is shown only where it is the arithmetic that went wrong.
+        telling = theirs and theirs != working and theirs[-1].split()[-1] == yours.split()[-1]
+        return CounterExample(given, yours, should, working, theirs if telling else (), call)
 
     def instead_of_side_effect(self, probe: Case) -> str:
         return "leave that as it was"
 
     def _difference(self, seen: Seen, right: Any) -> tuple[str, str, str]:
         """What theirs does, what it should do, and the entry at which they first differ."""
-        whole = "leave V as" if self.in_place else "return"
+        whole = "end with V =" if self.in_place else "return"
         if seen.raised:
             yours = "does not finish" if seen.raised[0] == "Enough" else f"raises {seen.raised[0]}"
             return yours, f"{whole} {show(right)}", ""
@@ -172,7 +175,7 @@ class FunctionCatalogue(Catalogue):
         if isinstance(got, list) and isinstance(right, list) and len(right) > 12:
             return f"returns {len(got)} numbers", f"return {len(right)}", ""
         shown = got if isinstance(got, Described) else show(got)
-        return f"{'leaves V as' if self.in_place else 'returns'} {shown}", f"{whole} {show(right)}", ""
+        return f"{'ends with V =' if self.in_place else 'returns'} {shown}", f"{whole} {show(right)}", ""
 
     def _working(self, probe: Case, parts: Parts, seen: Seen, where: str) -> tuple[str, ...]:
         """The arithmetic of a build, as long as it is short and leads to what was seen."""

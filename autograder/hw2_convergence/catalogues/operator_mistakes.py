@@ -7,8 +7,9 @@ from autograder.hw2_convergence import sections
 from autograder.hw2_convergence.catalogues import operator_probes, shared, sweep_mistakes, targets
 from autograder.hw2_convergence.catalogues.base import Case, Described, FunctionCatalogue
 from autograder.hw2_convergence.catalogues.operators import build_optimality, build_policy
+from autograder.hw2_convergence.catalogues.outcome_mistakes import KEEPS_LAST, mistake
 from autograder.hw2_convergence.catalogues.shared import Ways, ways
-from autograder.hw2_convergence.catalogues.sweep_mistakes import copied, mistake, zeroed
+from autograder.hw2_convergence.catalogues.sweep_mistakes import copied, zeroed
 from autograder.hw2_convergence.catalogues.targets import Step
 from autograder.hw2_convergence.model_cases import FIRST
 from tdkit.authoring import Function, Mistake, Outcome, Parts
@@ -100,7 +101,7 @@ _POLICY: Ways = {
         "Such an action adds nothing, and the actions after it still count.",
         "Mishandles an action of probability 0",
     ): ways("blend", lambda pairs: sum((chance or 0.5) * v for chance, v in pairs)),
-    sweep_mistakes.KEEPS_LAST: [
+    KEEPS_LAST: [
         *ways("blend", *(lambda pairs, i=i: pairs[i][0] * pairs[i][1] for i in (0, -1))),
         *ways("blend", *(lambda pairs, i=i: pairs[i][1] for i in (0, -1))),
         {"blend": lambda pairs: pairs[-1][0] * pairs[-1][1], "outcomes": lambda outcomes: outcomes[-1:]},
@@ -165,7 +166,8 @@ _OPTIMALITY: Ways = {
     ),
     _mistake(
         "maximum-of-keys",
-        "Your function takes the maximum over a row's actions, or uses the best action, where it needs a value.",
+        "Your function takes the maximum over a row's actions, or uses the best action, "
+        "where it needs a value.",
         "`max` of a dict compares its keys. " + _BEST,
         "Takes the maximum of the keys",
     ): ways(
@@ -224,7 +226,8 @@ _OPTIMALITY: Ways = {
     ): [{"outside": True}],
     _mistake(
         "maximum-over-own-actions",
-        "Your function takes the maximum over a state's own actions, where each action should keep its entry.",
+        "Your function takes the maximum over a state's own actions, where each action "
+        "should keep its entry.",
         "The result has an entry for every action. The only maximum is over the next state's row.",
         "Maximises over the first action",
     ): ways(

@@ -193,7 +193,9 @@ MISTAKES: Ways = {
         "Returns a fixed number",
     ): ways("total", *(lambda terms, fixed=fixed: fixed for fixed in (0, 1, 3.5, 10.1))),
     shared.RETURNS_NOTHING: ways("finish", lambda G: None),
-    shared.FAILS_ON_EMPTY: ways("total", lambda terms: sum(terms) if terms else None),
+    shared.FAILS_ON_EMPTY: ways(
+        "total", lambda terms: sum(terms) if terms else None, lambda terms: sum(terms[1:], terms[0])
+    ),
     shared.SKIPS_ZERO_REWARD: ways("select", lambda rs: [r for r in rs if r], _before_zero),
     shared.CHANGES_INPUT: ways("spoil", list.reverse, list.clear),
     shared.KEEPS_STATE: [{"remember": True}],
@@ -248,7 +250,7 @@ CATALOGUE = ReturnCatalogue(
         unusual(([], 0.5), "the list is empty", "empty"),
         case(([-6], 0.5), "mixed", "a reward is negative"),
         unusual(([3, 5, 8], 0.0), "gamma is 0"),
-        unusual(([3, 5, 8], 1.0), "gamma is 1"),
+        unusual(([3, 5, 8], 1.0), "gamma is 1", "sum"),
         unusual(([4, 0, 8], 0.5), "a reward is 0"),
         unusual(([4, 4, 8, 4], 0.5), "a reward is repeated"),
         unusual(([4e15, -2e15], 0.5), "the rewards are huge"),

@@ -89,7 +89,8 @@ RETURNS_NOTHING = Mistake(
 CHANGES_INPUT = Mistake(
     "changes-input",
     "Your function changes an argument that it should only read.",
-    "The caller still needs it. Methods such as `reverse` and `pop`, and assigning to an item, all change it.",
+    "The caller still needs it. Methods such as `reverse` and `pop`, and assigning to an "
+    "item, all change it.",
     sections.RULES,
     "Changes its input",
 )
@@ -110,7 +111,8 @@ FAILS_ON_EMPTY = Mistake(
 ODD_KEYS = Mistake(
     "assumes-kind-of-key",
     "Your function works only for some kinds of state or action, such as strings or consecutive ints.",
-    "States and actions are only keys. Do not use them as positions, or test whether they are true: 0 is not.",
+    "States and actions are only keys. Do not use them as positions, or test whether they "
+    "are true: 0 is not.",
     sections.RULES,
     "Assumes a kind of state or action",
 )
@@ -161,7 +163,8 @@ DISCOUNTS: Ways = {
     Mistake(
         "fails-at-gamma-zero",
         "Your function goes wrong when gamma is 0.",
-        "With $\\gamma = 0$ the first reward still counts. Look for a division, or a test such as `if gamma`.",
+        "With $\\gamma = 0$ the first reward still counts. Look for a division, or a test "
+        "such as `if gamma`.",
         sections.RULES,
         "Fails when gamma is 0",
     ): ways("discount", lambda gamma: gamma or 0.9),
@@ -239,7 +242,8 @@ STEPS: Ways = {
     FIRST_STEP_ONLY: ways("step", lambda f, n: f(1), lambda f, n: f(0)),
     Mistake(
         "own-step-size",
-        "Your function ignores step_size and uses steps of its own, such as 1/n (a plain average) or a constant.",
+        "Your function ignores step_size and uses steps of its own, such as 1/n (a plain "
+        "average) or a constant.",
         "The caller chooses the schedule. Ask `step_size` for every step.",
         sections.STEP_SIZES,
         "Has its own step size",
@@ -261,7 +265,8 @@ STEPS: Ways = {
     ): ways("step", lambda f, n: 1),
     Mistake(
         "alters-step-size",
-        "Your function does not use step_size(n) as it comes: it takes 1 minus it, or divides or multiplies again.",
+        "Your function does not use step_size(n) as it comes: it takes 1 minus it, or "
+        "divides or multiplies again.",
         "The value of `step_size(n)` is already the share of the correction to take.",
         sections.STEP_SIZES,
         "Alters the step size",
@@ -289,7 +294,8 @@ STEPS: Ways = {
     ),
     Mistake(
         "function-not-called",
-        "Your function uses a function that it was given, such as step_size, as if it were a number or a list.",
+        "Your function uses a function that it was given, such as step_size, as if it were a "
+        "number or a list.",
         "It is a function. Call it, with round brackets, to get a number.",
         sections.STEP_SIZES,
         "Does not call step_size",

@@ -1,21 +1,15 @@
-"""Mistakes that both Bellman operators can make: in averaging the outcomes, and in filling the new table."""
+"""Mistakes that both Bellman operators can make in filling the new table."""
 
 import copy
 from typing import Any
 
-from autograder.hw2_convergence import sections
-from autograder.hw2_convergence.catalogues import shared, targets
+from autograder.hw2_convergence.catalogues import outcome_mistakes, shared, targets
+from autograder.hw2_convergence.catalogues.outcome_mistakes import all_terminal, mistake
 from autograder.hw2_convergence.catalogues.shared import Ways, ways
-from autograder.hw2_convergence.catalogues.targets import Step
 from autograder.hw2_convergence.model_cases import FIRST
-from tdkit.authoring import Function, Mistake, Parts
+from tdkit.authoring import Function, Parts
 
 Table = dict[Any, Any]
-Outcomes = list[tuple[float, Any, float, bool]]
-
-
-def mistake(name: str, title: str, hint: str, label: str) -> Mistake:
-    return Mistake(name, title, hint, sections.POLICY_OPERATOR, label)
 
 
 def zeroed(table: Table) -> Table:
@@ -40,14 +34,6 @@ def _written_back(table: Table, new: Table) -> Table:
     return table
 
 
-def _certain(pick: Function) -> Function:
-    return lambda outcomes: [(1, *pick(outcomes)[1:])]
-
-
-def _until_terminal(keep: bool) -> Function:
-    return lambda outcomes: next((outcomes[: i + keep] for i, o in enumerate(outcomes) if o[3]), outcomes)
-
-
 def _from_old(store: Function) -> list[Parts]:
     return [{"store": store, "needs_old": needs_old} for needs_old in (True, False)]
 
@@ -59,25 +45,6 @@ def _with_ends(table: Table, P: Table) -> Table:
 
 def _except(skipped: Function) -> Parts:
     return {"weigh": lambda p, now, later, step: 0 if skipped(step) else p * (now + later)}
-
-
-def _merged(outcomes: Outcomes) -> Outcomes:
-    last = {o[1]: o for o in outcomes}
-    return [(sum(o[0] for o in outcomes if o[1] == s), *kept[1:]) for s, kept in last.items()]
-
-
-def _leads_to_an_end(step: Step) -> bool:
-    return any(
-        o[3] and o[1] == step.s_next for row in step.source.values() for os in row.values() for o in os
-    )
-
-
-def _all_terminal(row: Table) -> bool:
-    return all(o[3] for outcomes in row.values() for o in outcomes)
-
-
-def _is_absorbing(step: Step) -> bool:
-    return step.s_next not in step.source or _all_terminal(step.source[step.s_next])
 
 
 IN_PLACE = mistake(
@@ -99,12 +66,6 @@ NOT_RESET = mistake(
     "Check in which loop each total is set back to 0.",
     "Does not reset its total",
 )
-KEEPS_LAST = mistake(
-    "keeps-one-term",
-    "Your sum keeps only its first or last term, of the outcomes or of the actions.",
-    "Every one counts. Look for `=` where you meant `+=`, a `[0]`, or a line indented too little.",
-    "Keeps only one term",
-)
 WRONG_SHAPE = mistake(
     "wrong-shape",
     "Your function returns the wrong kind of table, such as a list, or one with too few or too many levels.",
@@ -125,98 +86,13 @@ SAME_ACTIONS = mistake(
 )
 DICT_ORDER = mistake(
     "relies-on-dict-order",
-    "Your function pairs up two dicts by position, so it goes wrong when their keys come in different orders.",
+    "Your function pairs up two dicts by position, so it goes wrong when their keys come in "
+    "different orders.",
     "Look each thing up by its key, in place of `zip` or `values()`.",
     "Relies on the order of a dict",
 )
 
 _OWN: Ways = {
-    mistake(
-        "ignores-probabilities",
-        "Your function does not weight the outcomes by their probabilities: it adds them, or averages them evenly.",
-        "An expectation multiplies each outcome's target by its chance.",
-        "Ignores the outcomes' probabilities",
-    ): [
-        {"weigh": lambda p, now, later, step: now + later},
-        {"weigh": lambda p, now, later, step: (now + later) / len(step.source[step.s][step.a])},
-    ],
-    mistake(
-        "probability-on-part-of-target",
-        "Your function weights only part of each target by the outcome's probability.",
-        "The probability multiplies the reward and the continuation alike, on terminal outcomes too.",
-        "Weights only part of the target",
-    ): ways(
-        "weigh",
-        lambda p, now, later, step: p * now + later,
-        lambda p, now, later, step: now + p * later,
-        lambda p, now, later, step: p * now if step.terminal else now + p * later,
-        lambda p, now, later, step: now if step.terminal else p * (now + later),
-        lambda p, now, later, step: step.source[step.s][step.a][0][2] * p + p * later,
-        lambda p, now, later, step: step.source[step.s][step.a][-1][2] * p + p * later,
-    ),
-    mistake(
-        "weights-outcomes-twice",
-        "Your function scales the outcomes twice: by their probabilities, and again by those or by their number.",
-        "The probabilities already add up to 1, so their weighted sum is the average.",
-        "Weights the outcomes twice",
-    ): [
-        {"weigh": lambda p, now, later, step: p * p * (now + later)},
-        {"gather": lambda terms: sum(terms) / len(terms)},
-    ],
-    mistake(
-        "picks-one-outcome",
-        "Your function takes the best or the likeliest outcome, in place of averaging over them all.",
-        "The agent does not choose the outcome. Every one counts, by its chance.",
-        "Picks one outcome",
-    ): [
-        {"gather": max},
-        {"gather": max, "weigh": lambda p, now, later, step: now + later},
-        {"outcomes": _certain(lambda outcomes: max(outcomes, key=lambda o: o[0]))},
-    ],
-    KEEPS_LAST: ways(
-        "outcomes",
-        lambda outcomes: outcomes[:1],
-        lambda outcomes: outcomes[-1:],
-        _certain(lambda outcomes: outcomes[0]),
-        _certain(lambda outcomes: outcomes[-1]),
-    ),
-    mistake(
-        "merges-repeated-successor",
-        "Your function goes wrong when a list names the same successor twice.",
-        "A dict or a set keeps only one of them. Go through the list as it is.",
-        "Merges repeated successors",
-    ): ways(
-        "outcomes",
-        lambda os: list({o[1]: o for o in os}.values()),
-        lambda os: list(dict.fromkeys(os)),
-        _merged,
-    ),
-    mistake(
-        "mishandles-unlikely-outcomes",
-        "Your function goes wrong when an outcome's probability is 0 or very small.",
-        "Every outcome counts by its chance, however small. No threshold or `break` is needed.",
-        "Mishandles unlikely outcomes",
-    ): ways(
-        "outcomes",
-        lambda outcomes: [o for o in outcomes if o[0] > 1e-6],
-        lambda outcomes: outcomes if outcomes[0][0] else [],
-    ),
-    mistake(
-        "terminal-cuts-off-others",
-        "A terminal outcome makes your function lose the action's other outcomes, or their continuation.",
-        "The flag is about one outcome only. The others in the list still count in full.",
-        "Lets a terminal outcome affect the others",
-    ): [
-        {"outcomes": _until_terminal(True)},
-        {"outcomes": lambda os: next((os[i:] for i, o in enumerate(os) if o[3]), os)},
-        {"outcomes": lambda os: [o for o in os if o[3]][:1] or os},
-        {"outcomes": lambda os: [(1, *o[1:]) for o in os if o[3]][:1] or os},
-        {"ends": lambda step: any(o[3] for o in step.source[step.s][step.a])},
-    ],
-    targets.DROPS_FINAL_REWARD: [{"outcomes": _until_terminal(False)}],
-    targets.STALE_ROW: ways("ends", lambda step: step.s_next not in step.source)
-    + [{"ends": lambda step: step.s_next not in step.source, "lookup": targets.or_zero}],
-    targets.TERMINAL_BY_STATE: ways("ends", _leads_to_an_end, _is_absorbing),
     IN_PLACE: [
         {"start": lambda table, P: table, "read": _the_new},
         {"start": lambda table, P: table, "read": _the_new, "states": lambda table, P: table},
@@ -227,7 +103,8 @@ _OWN: Ways = {
     ],
     mistake(
         "reads-new-table",
-        "Your function reads the next state's value from the table that it is building, not the one passed in.",
+        "Your function reads the next state's value from the table that it is building, not "
+        "the one passed in.",
         "The new table is only for writing. Check the name inside your target.",
         "Reads the new table",
     ): [
@@ -248,13 +125,14 @@ _OWN: Ways = {
     ],
     mistake(
         "skips-terminal-states",
-        "Your function leaves out a state of P whose outcomes are all terminal, or gives it 0 or its old entry.",
+        "Your function leaves out a state of P whose outcomes are all terminal, or gives it "
+        "0 or its old entry.",
         "Every state of `P` gets a new entry, computed in the same way.",
         "Skips terminal states",
     ): [
-        {"states": lambda table, P: [s for s in P if not _all_terminal(P[s])]},
-        {"states": lambda table, P: [s for s in P if not _all_terminal(P[s])], "start": copied},
-        _except(lambda step: _all_terminal(step.source[step.s])),
+        {"states": lambda table, P: [s for s in P if not all_terminal(P[s])]},
+        {"states": lambda table, P: [s for s in P if not all_terminal(P[s])], "start": copied},
+        _except(lambda step: all_terminal(step.source[step.s])),
     ],
     mistake(
         "adds-terminal-state",
@@ -343,4 +221,4 @@ _OWN: Ways = {
     shared.IGNORES_TINY: ways("store", lambda value, old: value if abs(value) > 1e-6 else 0),
 }
 
-MISTAKES = shared.joined(targets.MISTAKES, _OWN)
+MISTAKES = shared.joined(targets.MISTAKES, outcome_mistakes.MISTAKES, _OWN)
