@@ -24,7 +24,7 @@ STALE_Q = Q_HEADER + "    Q[s][a] += alpha * (r + gamma * max(Q[s_next].values()
 def handouts(assignment="hw1", root=ROOT):
     """The blank handout and the solved one."""
     blueprint = load_blueprint(load_course(root).assignment(assignment))
-    blank = build_handout(blueprint)
+    blank = build_handout(blueprint, hints=False)
     return blank, fill_in(blueprint, blank, right_answers(blueprint))
 
 

@@ -36,7 +36,7 @@ FEEDBACK = {
 def notebooks(tmp_path_factory):
     """A right notebook with a written answer to mark, and a blank one."""
     blueprint = load_blueprint(Kit.copy_to(tmp_path_factory.mktemp("course")).course.assignment("hw1"))
-    handout = build_handout(blueprint)
+    handout = build_handout(blueprint, hints=False)
     right = fill_in(blueprint, handout, right_answers(blueprint) | {"two_targets": "They differ in the max."})
     return json.dumps(right), json.dumps(handout)
 

@@ -23,7 +23,7 @@ def kit(tmp_path_factory):
     answers = right_answers(blueprint) | {"q_update": STALE_ROW, "two_targets": "One is $\\max_a Q$."}
     download = kit.root / "download"
     download.mkdir()
-    notebook = fill_in(blueprint, build_handout(blueprint), answers)
+    notebook = fill_in(blueprint, build_handout(blueprint, hints=False), answers)
     (download / "samplemara_40117_9920031_hw1.ipynb").write_text(json.dumps(notebook))
     (download / "samplebo_40118_9920032_hw1.ipynb").touch()
     kit.grades = kit.grade("hw1", download)

@@ -122,7 +122,7 @@ class Suite:
 
     def _call_directly(self, test: pytest.Function) -> None:
         """Setting up fixtures costs more than most tests, and ours give the same values each time."""
-        arguments = self._arguments[test] | self._bench.functions
+        arguments: dict[str, Any] = self._arguments[test] | self._bench.functions
         if "rng" in arguments:
             arguments["rng"] = np.random.default_rng(arguments["seed"])
         test.function(**{name: arguments[name] for name in _parameters(test.function)})
