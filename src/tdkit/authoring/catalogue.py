@@ -73,6 +73,10 @@ class Catalogue:
     def given(self, probe: Probe) -> str:
         return probe.given or "the arguments " + ", ".join(map(show, probe.arguments()))
 
+    def deduce(self, function: Function) -> list[Mistake]:
+        """Broader mistakes that an answer's behaviour proves, asked for when no variant reproduces it."""
+        return []
+
     def formulas(self, function: Function) -> list[str]:
-        """Sentences on what an answer computes, asked for only when no mistake explains it."""
+        """Sentences on what an answer computes, asked for when no variant reproduces it."""
         return []

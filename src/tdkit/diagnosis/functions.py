@@ -42,13 +42,15 @@ class Diagnoser:
         shown = _one_for_each(lost, probes, failed)
         diagnosis.examples = [catalogue.explain(probes[i], seen[i], right[i], parts) for i in shown]
         if not diagnosis.mistakes:
-            if self._differences(catalogue.observe(function, probes), seen):
-                known = (mistake for mistake in catalogue.mistakes if mistake.id == KEEPS_STATE.id)
-                diagnosis.mistakes = [next(known, KEEPS_STATE)]
-                diagnosis.examples = [_after_other_calls(example) for example in diagnosis.examples]
-            else:
+            steady = self._repeats(function, probes, seen)
+            diagnosis.mistakes = catalogue.deduce(function)
+            if steady:
                 diagnosis.when = when_it_fails(probes, failed)
                 diagnosis.formulas = catalogue.formulas(function)
+            else:
+                known = (mistake for mistake in catalogue.mistakes if mistake.id == KEEPS_STATE.id)
+                diagnosis.mistakes = diagnosis.mistakes or [next(known, KEEPS_STATE)]
+                diagnosis.examples = [_after_other_calls(example) for example in diagnosis.examples]
         return diagnosis, [probes[index] for index in shown]
 
     def show_stop(self, function: Function) -> list[CounterExample]:
@@ -67,6 +69,11 @@ class Diagnoser:
             self._differences(self.catalogue.observe(function, probes), right)
             for probes, right in ((self.catalogue.probes, self._right), self._wider)
         )
+
+    def _repeats(self, function: Function, probes: Sequence[Probe], seen: Sequence[Any]) -> bool:
+        again = self.catalogue.observe(function, probes)
+        # NaN is close to nothing, itself included, so what differs is compared as text too.
+        return all(repr(again[index]) == repr(seen[index]) for index in self._differences(again, seen))
 
     def _differences(self, seen: Sequence[Any], other: Sequence[Any]) -> list[int]:
         return [i for i, (a, b) in enumerate(zip(seen, other, strict=True)) if not self.catalogue.same(a, b)]
