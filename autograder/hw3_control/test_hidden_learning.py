@@ -29,7 +29,7 @@ def test_q_time_limit(q_learning, reference, seed):
     assert learns(q_learning, reference.q_learning, cases.time_limit(seed))
 
 
-@criterion("counts", weight=2.5)
+@criterion("counts", weight=2)
 def test_q_counts(q_learning, reference, seed):
     """Each pair counts its own updates, from 1, across the episodes of one call"""
     assert learns(q_learning, reference.q_learning, cases.counts(seed))
@@ -50,16 +50,16 @@ def test_q_acting(q_learning, reference, seed, passed):
     assert not fresh or played.table_is_right()
 
 
-@criterion("totals", weight=1.5)
+@criterion("totals", weight=1)
 def test_q_totals(q_learning, reference, seed):
     """It plays the episodes asked for and returns the undiscounted total of each"""
     (played,) = play(q_learning, reference.q_learning, cases.totals(seed))
     assert played.totals_are_right()
 
 
-@criterion("update", weight=4)
+@criterion("together", weight=1, supporting=True)
 def test_q_long_run(q_learning, reference, seed, passed):
-    """A long run with every kind of step comes out right"""
+    """Long runs with every kind of step show no further fault"""
     if all(map(passed, LOOPING)):
         (played,) = play(q_learning, reference.q_learning, cases.mixed(seed))
         assert played.table_is_right() and played.totals_are_right() and played.obeyed(fresh=True)
@@ -72,7 +72,7 @@ def test_sarsa_update(sarsa, reference, seed):
     assert learns(sarsa, reference.sarsa, cases.ordinary(seed))
 
 
-@criterion("terminal", weight=2)
+@criterion("terminal", weight=1.5)
 def test_sarsa_terminal(sarsa, reference, seed):
     """A terminated step has no continuation, even if it is truncated too"""
     assert learns(sarsa, reference.sarsa, cases.terminal(seed))
@@ -105,16 +105,16 @@ def test_sarsa_acting(sarsa, reference, seed, passed):
     assert not fresh or played.table_is_right()
 
 
-@criterion("totals", weight=1.5)
+@criterion("totals", weight=1)
 def test_sarsa_totals(sarsa, reference, seed):
     """It plays the episodes asked for and returns the undiscounted total of each"""
     (played,) = play(sarsa, reference.sarsa, cases.totals(seed))
     assert played.totals_are_right()
 
 
-@criterion("update", weight=3.5)
+@criterion("together", weight=1, supporting=True)
 def test_sarsa_long_run(sarsa, reference, seed, passed):
-    """A long run with every kind of step comes out right"""
+    """Long runs with every kind of step show no further fault"""
     if all(map(passed, LOOPING)):
         (played,) = play(sarsa, reference.sarsa, cases.mixed(seed))
         assert played.table_is_right() and played.totals_are_right() and played.obeyed(fresh=True)
@@ -140,7 +140,7 @@ def test_log_time_limit(learn_from_log, reference, seed):
     assert learns_from_logs(learn_from_log, reference, cases.time_limit(seed))
 
 
-@criterion("counts", weight=2)
+@criterion("counts", weight=1.5)
 def test_log_counts(learn_from_log, reference, seed):
     """Each pair counts its own updates, from 1, across the whole log of one call"""
     assert learns_from_logs(learn_from_log, reference, cases.counts(seed))
@@ -160,8 +160,8 @@ def test_log_unchanged(learn_from_log, seed):
     assert close(outcome.args[1], run.log)
 
 
-@criterion("update", weight=3)
+@criterion("together", weight=0.5, supporting=True)
 def test_log_long_run(learn_from_log, reference, seed, passed):
-    """A long log with every kind of step comes out right"""
+    """A long log with every kind of step shows no further fault"""
     if all(map(passed, UPDATING)):
         assert learns_from_logs(learn_from_log, reference, cases.mixed(seed) + cases.long_log(seed))

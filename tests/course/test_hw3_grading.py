@@ -155,6 +155,8 @@ def test_a_very_long_episode_shows_caps_but_not_uses_of_the_environment(hw3, blu
         ("Q[s2][a2]", "Q[s2][choose(Q[s2])]", ["draws-action-twice"]),
         ("choose(Q[s]), 0", "max(Q[s], key=Q[s].get), 0", ["action-not-from-choose"]),
         ("Q[s2][a2]", "Q[s2][a2] / 2", ["wrong-continuation"]),
+        ("gamma * Q", "(1 - gamma) * Q", ["wrong-continuation"]),
+        ("counts, totals = {}", "counts, totals = vars(sarsa).setdefault('n', {})", []),
         ("gamma * Q", "gama * Q", []),
     ],
 )

@@ -1,8 +1,10 @@
 """Broader mistakes, for an answer that no catalogued variant reproduces.
 
 Each is named only on evidence that proves its title. Those about the table hang on a ladder of probes, each
-rung of which adds one thing to the rungs before it: the first that fails says what the answer trips on.
+rung of which adds one thing to the plainer ones: the plainest that fails says what the answer trips on.
 """
+
+from msgspec.structs import replace
 
 from autograder.hw3_control.catalogues.loop_mistakes import EITHER_FLAG, THE_TOTAL
 from autograder.hw3_control.catalogues.move_mistakes import ONE_ENTRY, THE_MOVE
@@ -33,13 +35,6 @@ STEPS_OUT_OF_TURN = Mistake(
     EITHER_FLAG,
     ENVIRONMENT,
     "Steps outside an episode",
-)
-PLAYS_NOTHING = Mistake(
-    "plays-no-episodes",
-    "Your function returns without taking a single step in the environment.",
-    "The result has to come from playing episodes: a reset, then steps until one of the flags is true.",
-    ENVIRONMENT,
-    "Plays no episodes",
 )
 CUTS_EPISODES_SHORT = Mistake(
     "cuts-episodes-short",
@@ -177,6 +172,19 @@ ASSUMES_SEQUENCE = Mistake(
     LOGS,
     "Assumes a log of whole episodes",
 )
+MISSES_AN_UPDATE = Mistake(
+    "misses-an-update",
+    "For some steps, your function leaves the entry of that state and action as it was.",
+    ONE_ENTRY + " No step is skipped.",
+    Q_LEARNING,
+    "Misses some updates",
+)
+
+PLAINEST_FIRST = (
+    *(WRONG_MOVE, WRONG_CONTINUATION, ASSUMES_SEQUENCE, WRONG_AT_TIME_LIMIT, WRONG_AT_TERMINAL),
+    *(WRONG_ON_REVISITS, WRONG_ON_SELF_LOOPS, ASKS_TWICE, ALTERS_GAMMA, IMPRECISE, WRONG_COUNT),
+    *(LIMITS_VALUES, ASSUMES_NAMES, None),
+)
 
 NOT_GREEDY = Mistake(
     "misses-the-best-action",
@@ -185,6 +193,8 @@ NOT_GREEDY = Mistake(
     EXPLORING,
     "Misses the best action",
 )
+FAILS_ON_NEGATIVES = replace(LIMITS_VALUES, section=EXPLORING)
+IMPRECISE_FIGURES = replace(IMPRECISE, section=MEASURING)
 WRONG_STANDARD_ERROR = Mistake(
     "wrong-standard-error",
     "Your mean is right, but your second figure is not its standard error.",

@@ -48,6 +48,8 @@ def build(
                 Q[step.s][step.a] += 0.1 * (step.r - Q[step.s][step.a])
 
         totals = play(recipe, env, Q, episodes, choose, see, 1.0)
+        if not recipe.episodes(episodes):
+            return None
         mean, n = statistics.fmean(totals), len(totals)
         squares = sum((total - mean) ** 2 for total in totals)
         return result(centre(totals), error(variance(squares, n), n), totals)
@@ -114,6 +116,8 @@ def _in_the_figures(run: Run, result: Any, right: list[float]) -> Mistake:
     mean, _ = as_pair(result)
     if mean is None:
         return NOT_A_PAIR
+    if close(result, right, 1e-5):
+        return deductions.IMPRECISE_FIGURES
     if run is _FIRST_TIME_LIMIT.run:
         return deductions.WRONG_AT_TIME_LIMIT
     return deductions.WRONG_STANDARD_ERROR if close(mean, right[0]) else deductions.WRONG_MEAN
@@ -179,7 +183,9 @@ def _figures(criterion: str, *episodes: tuple[list[float], Ending]) -> RunProbe:
         flags = {TERMINATED: "", TRUNCATED: " (truncated)", BOTH: " (terminated and truncated)"}[ending]
         told.append(show(rewards) + flags)
     run = Run({"dock": {0: 2}, "exit": {0: 3}}, log)
-    return probes.probe(criterion, run, Run.for_evaluate, f"episodes whose rewards are {' and '.join(told)}")
+    return probes.probe(
+        criterion, run, Run.for_evaluate, f"episodes whose rewards are {', then '.join(told)}"
+    )
 
 
 def _actions(table: Table, laps: int = 2) -> RunProbe:

@@ -26,7 +26,7 @@ class Rung(NamedTuple):
     criterion: str
     run: Run
     shows: Mistake | None
-    """What a wrong table here proves, if the table is right on every rung before it."""
+    """What a wrong table here proves, if the table is right on every plainer rung."""
 
 
 def _rung(
@@ -76,7 +76,7 @@ COMMON = [
     ),
 ]
 EVERYTHING_AT_ONCE = _rung(
-    "update",
+    "together",
     None,
     *(("dock", 1, -1.5, "dock"), ("dock", 1, -2.125, "aisle"), ("aisle", 0, 3, "dock", *TRUNCATED)),
     *(("dock", 1, -3, "aisle"), _leave("aisle", 2), ("aisle", 0, -4, "exit", *BOTH)),
@@ -85,9 +85,7 @@ EVERYTHING_AT_ONCE = _rung(
     gamma=0.83,
 )
 UNFINISHED_LOG = _rung("update", deductions.ASSUMES_SEQUENCE, TO_AISLE)
-JUMPING_LOG = _rung(
-    "update", deductions.ASSUMES_SEQUENCE, ("aisle", 1, 3, "dock"), TO_AISLE, CUT_OFF[:4], TO_AISLE
-)
+JUMPING_LOG = _rung("update", deductions.ASSUMES_SEQUENCE, TO_AISLE, ("pit", 0, 2, 0), _leave("aisle", 0))
 EMPTY_LOG = _rung("update", deductions.ASSUMES_SEQUENCE)
 
 
@@ -98,10 +96,14 @@ def rare() -> list[Rung]:
     alike: Table = {1: {11: 2, 0: 1}, 11: {1: 4, 0: 3}}
     odd: Table = {(0, 1): {"": 2, "go": 5}, "": {7: 6, -2: 1}}
     back = ("aisle", 0, -1, "dock")
+    wide: Table = {"dock": {0: 7, 1: 2, 2: 5}, "aisle": {0: 1, 1: 4, 2: 9}, "bay": {0: 6, 1: 8, 2: 3}}
+    chain = (("bay", 2, 3, "dock"), ("dock", 2, -1, "aisle"), _leave("aisle", 1))
     return [
+        _rung("update", deductions.WRONG_CONTINUATION, _leave("pit", 1), *chain, rows=wide, gamma=0.8),
+        _rung("update", deductions.WRONG_ON_REVISITS, TO_AISLE, back, _leave("dock", 0, 3)),
         _rung("update", deductions.WRONG_ON_REVISITS, CUT_OFF[:4], back, CUT_OFF[:4], _leave("aisle", 0)),
         _rung("update", deductions.WRONG_ON_SELF_LOOPS, STAY, STAY, _leave("dock", 1)),
-        _rung("update", deductions.WRONG_AT_TIME_LIMIT, CUT_OFF, (*back, *TRUNCATED), *SHORT),
+        _rung("update", deductions.WRONG_AT_TIME_LIMIT, CUT_OFF, ("pit", 0, 2, 0, *TRUNCATED), *SHORT),
         _rung("update", deductions.WRONG_COUNT, CUT_OFF, CUT_OFF, STAY, STAY, *SHORT, schedule=HALVING),
         _rung("update", deductions.ALTERS_GAMMA, *SHORT, gamma=0),
         _rung("update", deductions.ALTERS_GAMMA, *SHORT, gamma=1),

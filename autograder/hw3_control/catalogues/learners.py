@@ -116,8 +116,11 @@ def _in_the_table(probe: probes.RunProbe, table: Any, right: Table) -> Mistake |
         return deductions.CHANGES_OTHER_ENTRIES
     if close(table, right, 1e-5):
         return deductions.IMPRECISE
-    if probe.shows == deductions.WRONG_CONTINUATION and probe.run.log[0][:2] not in wrong:
-        return deductions.WRONG_AT_TERMINAL
+    if probe.shows in (deductions.WRONG_MOVE, deductions.WRONG_CONTINUATION):
+        if all(close(table[s][a], probe.run.table[s][a]) for s, a in wrong):
+            return deductions.MISSES_AN_UPDATE
+        if len(probe.run.log) > 1 and wrong <= {step[:2] for step in probe.run.log if step.terminated}:
+            return deductions.WRONG_AT_TERMINAL
     return probe.shows
 
 
@@ -186,9 +189,15 @@ def _on_course(probe: Any, seen: Any, right: Any) -> bool:
 
 
 def _faults_in_acting(run: Run, seen: Any, right: Any) -> Iterator[Mistake]:
-    if not close(seen["actions"], right["actions"]):
-        asked_twice = run.fickle and None not in seen["rows"]
-        yield deductions.ASKS_TWICE if asked_twice else deductions.STRAYS_FROM_CHOOSE
+    if _keys(seen["table"]) != _keys(right["table"]):
+        yield deductions.ADDS_A_KEY
+    elif not close(seen["actions"], right["actions"]):
+        if None in seen["rows"]:
+            yield deductions.STRAYS_FROM_CHOOSE
+        else:
+            # It did as choose said, and so it asked again or asked about another row.
+            strayed = _shows_wrong_row(run, seen, right)
+            yield deductions.ASKS_TWICE if run.fickle and not strayed else deductions.WRONG_ROW
     elif _shows_wrong_row(run, seen, right):
         yield deductions.WRONG_ROW
     if not close(seen["result"], right["result"]):

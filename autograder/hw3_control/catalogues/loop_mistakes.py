@@ -97,6 +97,13 @@ IN_ANY_LOOP: Ways = {
         ENVIRONMENT,
         "Uses the old four-value step",
     ): ways("unpack", _old_interface),
+    Mistake(
+        "plays-no-episodes",
+        "Your function returns without taking a single step in the environment.",
+        "The result has to come from playing episodes: a reset, then steps until one of the flags is true.",
+        ENVIRONMENT,
+        "Plays no episodes",
+    ): ways("episodes", lambda episodes: 0),
     WRONG_NUMBER_OF_EPISODES: ways("episodes", lambda episodes: episodes - 1, lambda episodes: episodes + 1),
     Mistake(
         "only-one-episode",

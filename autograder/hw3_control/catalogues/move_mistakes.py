@@ -56,11 +56,12 @@ IN_THE_MOVE: Ways = {
         "Compute the target, then the error, then the move, each on a line of its own.",
         Q_LEARNING,
         "Misplaced brackets",
-    ): ways(
-        "move",
-        "old + alpha * r + gamma * ahead - old",
-        "old + alpha * (r + gamma * (ahead - old))",
-    ),
+    ): [
+        {"move": move, "final_move": final_move}
+        for move in ("old + alpha * r + gamma * ahead - old", "old + alpha * (r + gamma * (ahead - old))")
+        for final_move in (move, "old + alpha * (target - old)")
+    ]
+    + ways("move", "(1 - alpha) * old + alpha * r + gamma * ahead"),
     Mistake(
         "one-way-update",
         "Your update can only ever raise an entry.",

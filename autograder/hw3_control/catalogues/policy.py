@@ -13,13 +13,8 @@ import numpy as np
 from scripted import Row
 
 from autograder.hw3_control.catalogues import deductions
-from autograder.hw3_control.catalogues.policy_mistakes import (
-    IN_A_POLICY,
-    OTHER_RANDOMNESS,
-    WRONG_SHARES,
-    Chances,
-    evenly,
-)
+from autograder.hw3_control.catalogues.policy_mistakes import IN_A_POLICY, OTHER_RANDOMNESS, WRONG_SHARES
+from autograder.hw3_control.catalogues.shares import Chances, evenly
 from autograder.hw3_control.frequencies import best_actions, chances, heeds_only_its_generator
 from autograder.hw3_control.runs import is_action
 from tdkit.authoring import (
@@ -173,7 +168,11 @@ def _proved_by(probe: Any, seen: View, is_simplest: bool) -> list[Mistake]:
         return [deductions.WRONG_EXPLORING if probe.epsilon == 1 else WRONG_SHARES]
     if seen.raised and list(probe.values) != list(range(len(probe.values))):
         return [deductions.ASSUMES_NAMES]
-    return [deductions.WRONG_ON_TIES if probe.criterion == "ties" else deductions.NOT_GREEDY]
+    if probe.criterion == "ties":
+        return [deductions.WRONG_ON_TIES]
+    if seen.raised:
+        return [deductions.FAILS_ON_NEGATIVES] if max(probe.values.values()) < 0 else []
+    return [deductions.NOT_GREEDY]
 
 
 def _exactly(policy: Policy, probe: Sampling) -> View:
@@ -266,7 +265,7 @@ EPSILON_GREEDY = PolicyCatalogue(
         _probe("greedy", {2: 5, 0: 1, 1: 3}, 0, 16),
         _probe("greedy", {"left": 1, "right": 4, "wait": 2}, 0, 12),
         _probe("greedy", {0: 1, 1: 1, 2: 1.00000000000001}, 0, 30),
-        _probe("ties", {0: 4, 1: 1, 2: 4, 3: 4, 4: 4}, 0, 250),
+        _probe("ties", {0: 4.5, 1: 1, 2: 4.5, 3: 4.5, 4: 4.5}, 0, 250),
         _probe("unchanged", {0: 1, 1: 4, 2: 2}, 1, 40),
         _probe("exploring", {0: 1.5, 1: 4.5, 2: 2.5}, 1, 180),
         _probe("exploring", {"left": 1, "right": 4, "wait": 2}, 1, 36),

@@ -1,17 +1,17 @@
 """Mistakes in `epsilon_greedy`. Each part says what chances the actions get, not how they are drawn."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from scripted import Row
 
+from autograder.hw3_control.catalogues import shares
 from autograder.hw3_control.catalogues.recipe import Ways, ways
+from autograder.hw3_control.catalogues.shares import evenly
 from autograder.hw3_control.frequencies import best_actions
 from autograder.hw3_control.sections import EXPLORING
 from tdkit.authoring import Mistake
-
-Chances = dict[Any, float]
 
 THE_COIN = "One uniform draw from `rng`, compared with `epsilon`, decides whether to explore."
 ALL_ACTIONS = "Exploring gives every action of the row the same chance, the best one included."
@@ -49,71 +49,6 @@ OTHER_RANDOMNESS = Mistake(
 )
 
 
-def evenly(outcomes: Sequence[Any]) -> Chances:
-    if not outcomes:
-        raise ValueError("there is nothing to choose from")
-    return _in_proportion([(outcome, 1) for outcome in outcomes])
-
-
-def _in_proportion(weights: Sequence[tuple[Any, float]]) -> Chances:
-    total = sum(weight for _, weight in weights)
-    return {outcome: sum(w for other, w in weights if other == outcome) / total for outcome, _ in weights}
-
-
-def _others(values: Row, left_out: Sequence[Any]) -> Chances:
-    return evenly([action for action in values if action not in left_out] or list(values))
-
-
-def _softmax(values: Row) -> Chances:
-    top = max(values.values())
-    return _in_proportion([(action, math.exp(value - top)) for action, value in values.items()])
-
-
-def _coin_at_each_tie(tied: Sequence[Any]) -> Chances:
-    return {action: 0.5 ** (len(tied) - max(place, 1)) for place, action in enumerate(tied)}
-
-
-def _best_by(score: Callable[[float], float]) -> Callable[[Row], list[Any]]:
-    return lambda values: best_actions({action: score(value) for action, value in values.items()})
-
-
-def _above_zero(otherwise: Callable[[Row], list[Any]]) -> Callable[[Row], list[Any]]:
-    return lambda values: best_actions(values) if max(values.values()) >= 0 else otherwise(values)
-
-
-def _records(values: Row) -> list[Any]:
-    """Every action that was the best so far when the row was read in order."""
-    seen = list(values.values())
-    return [action for place, action in enumerate(values) if seen[place] == max(seen[: place + 1])]
-
-
-def _rescaled(of_best: Callable[[float, int, int], float]) -> Callable[[Row, float], Chances]:
-    """Gives each other action epsilon / n and each best one its share, then scales them to sum to 1."""
-
-    def chances(values: Row, epsilon: float) -> Chances:
-        best, n = best_actions(values), len(values)
-        share = of_best(epsilon, n, len(best))
-        return (
-            _in_proportion([(a, share if a in best else epsilon / n) for a in values])
-            if n > 1
-            else evenly(best)
-        )
-
-    return chances
-
-
-def _one_draw_twice(values: Row, epsilon: float) -> Chances:
-    best, n = best_actions(values), len(values)
-    explored = {action: min(max(epsilon - place / n, 0), 1 / n) for place, action in enumerate(values)}
-    return {
-        action: share + (1 - epsilon) * (action in best) / len(best) for action, share in explored.items()
-    }
-
-
-def _position(values: Row, action: Any) -> Any:
-    return list(values).index(action) if action in values else action
-
-
 def _either_branch(told_as: Callable[[Row, Any], Any]) -> list[dict[str, Any]]:
     return [{"explored_as": told_as, "greedy_as": told_as}, {"explored_as": told_as}, {"greedy_as": told_as}]
 
@@ -141,19 +76,19 @@ IN_A_POLICY: Ways = {
         "Breaks ties unevenly",
     ): ways(
         "ties",
-        _coin_at_each_tie,
+        shares.coin_at_each_tie,
         lambda tied: evenly(tied[:2]),
         lambda tied: evenly(tied[:-1] or tied),
         lambda tied: evenly(tied[:1] + tied[-1:]),
     ),
-    EXPLORES_ONLY_OTHERS: [{"whole": _rescaled(lambda epsilon, n, tied: (1 - epsilon) / tied)}]
+    EXPLORES_ONLY_OTHERS: [{"whole": shares.rescaled(lambda epsilon, n, tied: (1 - epsilon) / tied)}]
     + ways(
         "explores",
-        lambda values: _others(values, best_actions(values)),
-        lambda values: _others(values, best_actions(values)[:1]),
+        lambda values: shares.others(values, best_actions(values)),
+        lambda values: shares.others(values, best_actions(values)[:1]),
         # Leaving out one tied action, drawn evenly, takes a share from each of them.
-        lambda values: _in_proportion(
-            [pair for best in best_actions(values) for pair in _others(values, [best]).items()]
+        lambda values: shares.in_proportion(
+            [pair for best in best_actions(values) for pair in shares.others(values, [best]).items()]
         ),
     ),
     Mistake(
@@ -164,8 +99,8 @@ IN_A_POLICY: Ways = {
         "Exploring misses an action",
     ): ways(
         "explores",
-        lambda values: _others(values, list(values)[-1:]),
-        lambda values: _others(values, list(values)[:1]),
+        lambda values: shares.others(values, list(values)[-1:]),
+        lambda values: shares.others(values, list(values)[:1]),
         lambda values: evenly(list(values)[:1]),
         lambda values: evenly(list(values)[:2]),
     ),
@@ -176,8 +111,8 @@ IN_A_POLICY: Ways = {
         EXPLORING,
         "Weights exploring by value",
     ): [
-        {"explores": _softmax, "rate": lambda epsilon, n: epsilon},
-        {"whole": lambda values, epsilon: _softmax(values)},
+        {"explores": shares.softmax, "rate": lambda epsilon, n: epsilon},
+        {"whole": lambda values, epsilon: shares.softmax(values)},
     ],
     EPSILON_REVERSED: ways("rate", lambda epsilon, n: 1 - epsilon),
     Mistake(
@@ -219,7 +154,7 @@ IN_A_POLICY: Ways = {
     ): ways("rate", lambda epsilon, n: epsilon or 0.1, lambda epsilon, n: max(epsilon, 0.05)),
     WRONG_SHARES: ways(
         "whole",
-        _rescaled(lambda epsilon, n, tied: 1 - epsilon + epsilon / n),
+        shares.rescaled(lambda epsilon, n, tied: 1 - epsilon + epsilon / n),
     ),
     Mistake(
         "reuses-the-draw",
@@ -227,7 +162,7 @@ IN_A_POLICY: Ways = {
         "Once a draw is known to be below `epsilon`, it is no longer uniform. Draw again.",
         EXPLORING,
         "Uses one draw twice",
-    ): ways("whole", _one_draw_twice),
+    ): ways("whole", shares.one_draw_twice),
     Mistake(
         "actions-as-positions",
         "You return a position in the row, or assume that its actions are 0 to n - 1.",
@@ -235,7 +170,7 @@ IN_A_POLICY: Ways = {
         EXPLORING,
         "Returns a position",
     ): [
-        *_either_branch(_position),
+        *_either_branch(shares.position),
         {"greedy_as": lambda values, action: int(action), "explored_as": lambda values, action: int(action)},
         {
             "best": lambda values: best_actions({place: values[place] for place in range(len(values))}),
@@ -281,14 +216,14 @@ IN_A_POLICY: Ways = {
         THE_BEST,
         EXPLORING,
         "Takes the worst action",
-    ): ways("best", _best_by(lambda value: -value)),
+    ): ways("best", shares.best_by(lambda value: -value)),
     Mistake(
         "largest-magnitude",
         "Your greedy action is the one whose value is furthest from 0.",
         THE_BEST,
         EXPLORING,
         "Compares magnitudes",
-    ): ways("best", _best_by(abs)),
+    ): ways("best", shares.best_by(abs)),
     Mistake(
         "ignores-the-values",
         "Your greedy action is the first one, or action 0, whatever the values.",
@@ -304,7 +239,9 @@ IN_A_POLICY: Ways = {
         "Maximum starts at 0",
     ): ways(
         "best",
-        *map(_above_zero, (lambda values: [], lambda values: [None], lambda values: [*values][:1], list)),
+        *map(
+            shares.above_zero, (lambda values: [], lambda values: [None], lambda values: [*values][:1], list)
+        ),
     ),
     Mistake(
         "keeps-beaten-actions",
@@ -312,7 +249,7 @@ IN_A_POLICY: Ways = {
         "When a larger value turns up, start the list again.",
         EXPLORING,
         "Keeps beaten actions",
-    ): ways("best", _records),
+    ): ways("best", shares.records),
     Mistake(
         "near-ties",
         "You treat values that are merely close as tied.",
@@ -320,7 +257,7 @@ IN_A_POLICY: Ways = {
         "tolerance.",
         EXPLORING,
         "Treats near values as tied",
-    ): ways("best", _best_by(lambda value: round(value, 6))),
+    ): ways("best", shares.best_by(lambda value: round(value, 6))),
     OTHER_RANDOMNESS: ways("foreign", True),
     Mistake(
         "same-every-time",

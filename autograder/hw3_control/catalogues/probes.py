@@ -7,14 +7,16 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from scripted import NO_RESET, OVERRUN, TOO_MANY, Step
+from scripted import NO_RESET, NOT_A_ROW, OVERRUN, TOO_MANY, Step
 
 from autograder.hw3_control.catalogues import deductions
+from autograder.hw3_control.catalogues.evaluation_mistakes import EXPLORES
 from autograder.hw3_control.catalogues.loop_mistakes import SEEDS_THE_RESET, WRONG_NUMBER_OF_EPISODES
 from autograder.hw3_control.runs import Run, Schedule, Watched
-from tdkit.authoring import Catalogue, Function, Mistake, Outcome, Probe, close, show
+from tdkit.authoring import Catalogue, Function, Mistake, Outcome, Probe, show
 
 LONGEST_TOLD = 8
+_ACTS_BY_CHANCE = (deductions.STRAYS_FROM_CHOOSE, EXPLORES)
 _CLUES = re.compile(r"unhashable|unpack|unsupported operand|multiply sequence|'dict|'NoneType|'list|'tuple")
 
 
@@ -25,10 +27,6 @@ class RunProbe(Probe):
 
 
 class RunCatalogue(Catalogue):
-    def same(self, seen: Any, other: Any) -> bool:
-        # A NaN equals nothing, but two runs that both give one have behaved alike.
-        return close(seen, other) or ("nan" in (text := repr(seen)) and text == repr(other))
-
     def failures(self, function: Function, probes: Sequence[Any]) -> list[tuple[Any, Any, Any]]:
         """(probe, seen, right) wherever the two differ."""
         views = zip(probes, self.observe(function, probes), self.observe(self.build(), probes), strict=True)
@@ -36,10 +34,16 @@ class RunCatalogue(Catalogue):
 
     def deduce(self, function: Function) -> list[Mistake]:
         *rare, longest = self.wider_probes()
-        failed = self.failures(function, [*self.probes, *rare]) or self.failures(function, [longest])
+        failed = self.failures(function, self.probes)
+        # Compared as text, since a NaN equals nothing.
+        steady = repr(failed) == repr(self.failures(function, self.probes))
+        failed = failed + self.failures(function, rare) or self.failures(function, [longest])
         if any(seen and seen.get("raised") in deductions.UNRELATED_ERRORS for _, seen, _ in failed):
             return []
-        return list(dict.fromkeys(self.proved_by(failed)))
+        failed.sort(key=lambda each: deductions.PLAINEST_FIRST.index(each[0].shows))
+        proved = dict.fromkeys(self.proved_by(failed))
+        # Otherwise an answer that does not repeat itself is best described as keeping state.
+        return [mistake for mistake in proved if steady or mistake in _ACTS_BY_CHANCE]
 
     def proved_by(self, failed: list[tuple[Any, Any, Any]]) -> Iterator[Mistake]:
         raise NotImplementedError
@@ -49,24 +53,24 @@ def faults_in_playing(seen: Any, right: Any) -> list[Mistake]:
     """What one view proves about the playing of episodes."""
     if "stopped" in seen:
         known = {
+            NOT_A_ROW: deductions.WRONG_ROW,
             TOO_MANY: WRONG_NUMBER_OF_EPISODES,
             OVERRUN: deductions.STEPS_OUT_OF_TURN,
             NO_RESET: deductions.STEPS_OUT_OF_TURN,
         }
         return [known[seen["stopped"]]] if seen["stopped"] in known else []
     if "whole" not in seen:
-        return []
+        return [WRONG_NUMBER_OF_EPISODES] if "idle" in seen else []
     faults = {
-        deductions.PLAYS_NOTHING: not seen["steps"],
         deductions.CUTS_EPISODES_SHORT: not seen["whole"],
-        WRONG_NUMBER_OF_EPISODES: seen["whole"] and 0 < seen["steps"] != right["steps"],
+        WRONG_NUMBER_OF_EPISODES: seen["whole"] and seen["steps"] != right["steps"],
         SEEDS_THE_RESET: seen["seeded"],
     }
     return [mistake for mistake, holds in faults.items() if holds]
 
 
 def playing(env: Watched) -> dict[str, Any]:
-    whole = not env.abandoned and (not env.moves or env.moves[-1].step.ends)
+    whole = not env.abandoned and env.moves[-1].step.ends
     return {"steps": len(env.moves), "whole": whole, "seeded": env.seeded}
 
 
@@ -89,6 +93,7 @@ def _facts(run: Run) -> list[str]:
         "a step is truncated": any(step.truncated for step in log),
         "a step is both terminated and truncated": any(step.terminated and step.truncated for step in log),
         "a terminal row is stale": any(any(table[step.s_next].values()) for step in log if step.terminated),
+        "an episode is very long": len(log) > 1000,
         "there is more than one episode": run.episodes > 1,
         "a pair comes up more than once": any(n > 1 for n in Counter(step[:2] for step in log).values()),
         "a step stays in the same state": any(step.s == step.s_next for step in log),
@@ -132,9 +137,9 @@ def log_code(run: Run) -> str:
 
 
 def failure(outcome: Outcome, env: Watched | None = None) -> dict[str, Any] | None:
-    """How a call went wrong if it did not return, in enough detail to tell one cause from another."""
+    """How a call went wrong if it did nothing or did not return, in enough detail to tell the cause."""
     if outcome.error is None:
-        return None
+        return {"idle": True} if env and not env.moves else None
     kind, message = outcome.error.kind, outcome.error.message
     steps = len(env.moves) if env else 0
     if kind == "Enough":
@@ -144,6 +149,8 @@ def failure(outcome: Outcome, env: Watched | None = None) -> dict[str, Any] | No
 
 
 def failure_in_words(view: dict[str, Any]) -> tuple[str, str] | None:
+    if "idle" in view:
+        return "never calls env.step", "play each episode to its end"
     if "stopped" in view:
         return f"{view['stopped']}, so we stopped it", "return once its last episode has ended"
     if "raised" in view:
