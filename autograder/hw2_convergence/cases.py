@@ -216,7 +216,7 @@ def mixed_episodes(rng: Random) -> Cases:
     r = number(rng)
     twice = [(b, r), (b, r), (a, 0), (c, r), (b, r)]
     awkward = [[(a, 0), (c, 0.0)], twice, list(twice), [(c, r), (a, r), (b, 0)]]
-    long = [("hall", 1)] * 120 + [("bay", rng.randint(2, 9)), ("hall", 3)]
+    long = [("ramp", r), *[("hall", 1)] * 120, ("bay", rng.randint(2, 9)), ("hall", 3), ("ramp", 2)]
     return [
         *cases,
         ({a: number(rng), b: number(rng), c: 0}, awkward, shrinking(rng), fraction(rng)),

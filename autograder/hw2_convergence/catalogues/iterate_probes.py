@@ -28,7 +28,7 @@ PROBES = [
     unusual((Observer(root=-1.6e16), 4e15, _QUARTER, 2), "the numbers are huge"),
     unusual((Observer(root=9e-8), 1.5e-8, _QUARTER, 2), "the numbers are tiny"),
     case(
-        (_TEN, 0.123456789, Schedule(scale=0.3), 2),
+        (_TEN, 0.123456789, Schedule(scale=0.312345678), 2),
         "mixed",
         "the numbers have many digits",
         look="digits",

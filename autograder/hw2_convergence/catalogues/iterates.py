@@ -6,9 +6,10 @@ from itertools import pairwise, repeat
 from typing import Any
 
 from autograder.hw2_convergence import sections
-from autograder.hw2_convergence.catalogues import iterate_probes, shared
+from autograder.hw2_convergence.catalogues import iterate_probes, ladders, shared
 from autograder.hw2_convergence.catalogues.arithmetic import Note, unnoted
-from autograder.hw2_convergence.catalogues.base import Case, FunctionCatalogue
+from autograder.hw2_convergence.catalogues.base import Case
+from autograder.hw2_convergence.catalogues.deducing import DeducingCatalogue
 from autograder.hw2_convergence.catalogues.shared import Ways, same, ways
 from tdkit.authoring import Function, Mistake, Outcome
 
@@ -261,7 +262,7 @@ MISTAKES: Ways = {
 
 
 @dataclass(eq=False, kw_only=True)
-class IterateCatalogue(FunctionCatalogue):
+class IterateCatalogue(DeducingCatalogue):
     def side_effect(self, probe: Case, outcome: Outcome) -> str:
         return "calls observe too often" if outcome.args[0].calls > probe.inputs[3] else ""
 
@@ -286,5 +287,6 @@ CATALOGUE = IterateCatalogue(
         "returns-last-only",
         "fails-without-steps",
     },
+    ladder=ladders.ITERATES,
     signature="robbins_monro(observe, x0, step_size, steps)",
 )

@@ -5,8 +5,8 @@ from itertools import dropwhile
 from typing import Any
 
 from autograder.hw2_convergence import sections
-from autograder.hw2_convergence.catalogues import monte_carlo_probes, shared, updates
-from autograder.hw2_convergence.catalogues.base import FunctionCatalogue
+from autograder.hw2_convergence.catalogues import ladders, monte_carlo_probes, shared, updates
+from autograder.hw2_convergence.catalogues.deducing import DeducingCatalogue
 from autograder.hw2_convergence.catalogues.shared import Ways, same, ways
 from autograder.hw2_convergence.catalogues.visits import Visit, build, discounted, is_first, is_last, onward
 from tdkit.authoring import Function, Mistake
@@ -301,11 +301,13 @@ _OWN: Ways = {
     ),
 }
 
-CATALOGUE = FunctionCatalogue(
+CATALOGUE = DeducingCatalogue(
     build,
     shared.joined(updates.MISTAKES, _OWN),
     monte_carlo_probes.PROBES,
     wider_probes=monte_carlo_probes.wider,
+    rereads=dict.fromkeys((sections.TD, sections.ROOTS), sections.MONTE_CARLO),
+    ladder=ladders.MONTE_CARLO,
     signature="mc_prediction(V, episodes, step_size, gamma)",
     in_place=True,
     common={

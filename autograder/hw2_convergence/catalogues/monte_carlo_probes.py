@@ -42,7 +42,13 @@ PROBES = [
     unusual(_one({"A": 2e-8, "B": 4e-8}, 6e-8, 1.7e-7), "the numbers are tiny"),
     unusual(({"A": 1000}, [[("A", 1000.008)]], _QUARTER, 0.5), "the error is small beside the entry"),
     case(
-        _one({"A": 0.123456789, "B": 2.5}, 1.987654321, 0.3, gamma=0.7),
+        _one(
+            {"A": 0.123456789, "B": 2.5},
+            1.987654321,
+            0.3,
+            step_size=Schedule(scale=0.312345678),
+            gamma=0.712345678,
+        ),
         "mixed",
         "the numbers have many digits",
         look="digits",
@@ -50,7 +56,7 @@ PROBES = [
     unusual(
         (
             _AB,
-            [[("A", 1)] * 120 + [("B", 50)], *([("B", r)] for r in [1] * 30 + [50] * 2)],
+            [[("B", 9)] + [("A", 1)] * 120 + [("B", 50)], *([("B", r)] for r in [1] * 30 + [50] * 2)],
             _HARMONIC,
             0.99,
         ),

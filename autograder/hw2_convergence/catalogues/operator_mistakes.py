@@ -1,288 +1,26 @@
-"""Mistakes in bellman_policy and bellman_optimality, beyond those that they share."""
+"""The catalogues of the two Bellman operators."""
 
 from dataclasses import dataclass
 from typing import Any
 
 from autograder.hw2_convergence import sections
-from autograder.hw2_convergence.catalogues import operator_probes, shared, sweep_mistakes, targets
-from autograder.hw2_convergence.catalogues.base import Case, Described, FunctionCatalogue
+from autograder.hw2_convergence.catalogues import (
+    ladders,
+    operator_probes,
+    optimality_mistakes,
+    policy_mistakes,
+    shared,
+    sweep_mistakes,
+)
+from autograder.hw2_convergence.catalogues.base import Case, Described
+from autograder.hw2_convergence.catalogues.deducing import DeducingCatalogue
 from autograder.hw2_convergence.catalogues.operators import build_optimality, build_policy
-from autograder.hw2_convergence.catalogues.outcome_mistakes import KEEPS_LAST, mistake
-from autograder.hw2_convergence.catalogues.shared import Ways, ways
-from autograder.hw2_convergence.catalogues.sweep_mistakes import copied, zeroed
-from autograder.hw2_convergence.catalogues.targets import Step
 from autograder.hw2_convergence.model_cases import FIRST
-from tdkit.authoring import Function, Mistake, Outcome, Parts
-
-Table = dict[Any, Any]
-Pairs = list[tuple[float, float]]
-
-
-def _mean(values: Any) -> Any:
-    return sum(values) / len(values)
-
-
-def _likeliest(pairs: Pairs) -> tuple[float, float]:
-    return max(pairs, key=lambda pair: pair[0])
-
-
-def _weighted(term: Function, chance: Function = lambda step: step.policy[step.s][step.a]) -> Parts:
-    """The policy's chance is applied to each outcome, and not to the action's total."""
-    return {
-        "weigh": lambda p, now, later, step: term(chance(step), p, now, later),
-        "blend": lambda pairs: sum(v for _, v in pairs),
-    }
-
-
-_POLICY: Ways = {
-    mistake(
-        "ignores-policy",
-        "Your function does not weight the actions by the policy: it adds them, or averages them evenly.",
-        "Each action counts by the chance that the policy takes it.",
-        "Ignores the policy",
-    ): ways("blend", lambda pairs: sum(v for _, v in pairs), lambda pairs: _mean([v for _, v in pairs]))
-    + ways("blend", lambda pairs: sum(v for chance, v in pairs if chance)),
-    mistake(
-        "best-action-for-policy",
-        "Your function takes the best action, in place of averaging over the policy's actions.",
-        "This operator evaluates the policy that it is given. The maximum belongs to the other one.",
-        "Takes the best action",
-    ): ways(
-        "blend",
-        lambda pairs: max(v for _, v in pairs),
-        lambda pairs: max(0, *(v for _, v in pairs)),
-        lambda pairs: max(v for chance, v in pairs if chance),
-        lambda pairs: max(chance * v for chance, v in pairs),
-    ),
-    mistake(
-        "likeliest-action-only",
-        "Your function follows only the policy's likeliest action.",
-        "A policy may be random. Every action counts, by its chance.",
-        "Takes the likeliest action",
-    ): ways(
-        "blend", lambda pairs: _likeliest(pairs)[1], lambda pairs: _likeliest(pairs)[0] * _likeliest(pairs)[1]
-    ),
-    mistake(
-        "weights-actions-twice",
-        "Your function scales the actions twice: by the policy, and again by that or by their number.",
-        "The policy's chances already add up to 1, so their weighted sum is the average.",
-        "Weights the actions twice",
-    ): ways(
-        "blend",
-        lambda pairs: sum(chance * chance * v for chance, v in pairs),
-        lambda pairs: _mean([chance * v for chance, v in pairs]),
-    ),
-    mistake(
-        "wrong-states-policy",
-        "Your function weights the actions by the policy of a different state.",
-        "The action is chosen in the state that is being left.",
-        "Uses another state's policy",
-    ): ways("chances", lambda policy, P, s: {a: policy[next(iter(P))][a] for a in P[s]})
-    + [
-        _weighted(
-            lambda chance, p, now, later: chance * p * (now + later),
-            lambda step: step.policy[step.s_next][step.a],
-        ),
-    ],
-    mistake(
-        "policy-on-part-of-target",
-        "Your function weights only part of each target by the policy.",
-        "The action's chance multiplies the reward and the continuation alike. Check your brackets.",
-        "Weights only part of the target by the policy",
-    ): [
-        _weighted(lambda chance, p, now, later: p * (chance * now + later)),
-        _weighted(lambda chance, p, now, later: p * (now + chance * later)),
-        _weighted(lambda chance, p, now, later: chance * p * now + later),
-        _weighted(lambda chance, p, now, later: now + chance * p * later),
-    ],
-    mistake(
-        "mishandles-unused-action",
-        "Your function goes wrong when the policy gives an action probability 0.",
-        "Such an action adds nothing, and the actions after it still count.",
-        "Mishandles an action of probability 0",
-    ): ways("blend", lambda pairs: sum((chance or 0.5) * v for chance, v in pairs)),
-    KEEPS_LAST: [
-        *ways("blend", *(lambda pairs, i=i: pairs[i][0] * pairs[i][1] for i in (0, -1))),
-        *ways("blend", *(lambda pairs, i=i: pairs[i][1] for i in (0, -1))),
-        {"blend": lambda pairs: pairs[-1][0] * pairs[-1][1], "outcomes": lambda outcomes: outcomes[-1:]},
-    ],
-    sweep_mistakes.DICT_ORDER: ways(
-        "chances", lambda policy, P, s: dict(zip(P[s], policy[s].values(), strict=True))
-    ),
-    sweep_mistakes.SAME_ACTIONS: ways(
-        "chances", lambda policy, P, s: {a: policy[s][a] for a in next(iter(P.values()))}
-    ),
-    sweep_mistakes.NOT_RESET: ways("carry", "states"),
-    shared.CHANGES_INPUT: ways("spoil", lambda P, policy: policy.clear()),
-}
-
-
-def _mistake(name: str, title: str, hint: str, label: str) -> Mistake:
-    return Mistake(name, title, hint, sections.OPTIMALITY_OPERATOR, label)
-
-
-def _empty_as_zero(step: Step) -> Any:
-    return step.table[step.s_next] or 0
-
-
-def _absent_as_zero(step: Step) -> Any:
-    return step.table.get(step.s_next, 0)
-
-
-def _one_row_for_all(table: Table, P: Table) -> Table:
-    row: Table = {}
-    return dict.fromkeys(P, row)
-
-
-def _existing(new: Table, s: Any) -> Any:
-    return new[s]
-
-
-_BEST = "The next state is worth the largest of the values in its row."
-
-_OPTIMALITY: Ways = {
-    _mistake(
-        "not-the-maximum",
-        "Your function values the next state by something other than its largest entry, such as the mean.",
-        _BEST,
-        "Does not take the maximum",
-    ): ways(
-        "best",
-        lambda row, step: _mean(row.values()),
-        lambda row, step: sum(row.values()),
-        lambda row, step: min(row.values()),
-        lambda row, step: list(row.values())[0],
-        lambda row, step: list(row.values())[-1],
-        lambda row, step: max(row.values(), key=abs),
-        lambda row, step: max(map(abs, row.values())),
-    ),
-    _mistake(
-        "same-action-next",
-        "Your function values the next state by the action just taken, not by the best one there.",
-        "The next action is a new choice. " + _BEST,
-        "Reuses the same action",
-    ): ways(
-        "best", lambda row, step: row[step.a], lambda row, step: row[max(row, key=step.table[step.s].get)]
-    ),
-    _mistake(
-        "maximum-of-keys",
-        "Your function takes the maximum over a row's actions, or uses the best action, "
-        "where it needs a value.",
-        "`max` of a dict compares its keys. " + _BEST,
-        "Takes the maximum of the keys",
-    ): ways(
-        "best",
-        lambda row, step: max(row),
-        lambda row, step: row[max(row)],
-        lambda row, step: list(row.values()).index(max(row.values())),
-    ),
-    _mistake(
-        "row-as-number",
-        "Your function does arithmetic with a whole row, where it needs one number from it.",
-        "A row is a dict, and NumPy's `max` does not look inside one. " + _BEST,
-        "Uses a row as a number",
-    ): ways("best", lambda row, step: row, lambda row, step: row.values()),
-    _mistake(
-        "maximum-starts-at-zero",
-        "Your maximum is never below 0, so it is wrong when a whole row is negative.",
-        "Start the search from an entry of the row, not from 0.",
-        "Starts the maximum at 0",
-    ): ways("best", lambda row, step: max(0, *row.values()), lambda row, step: max(-1, *row.values())),
-    _mistake(
-        "maximum-has-a-floor",
-        "Your maximum is wrong when a whole row is hugely negative.",
-        "Any fixed starting number can be too high. Start from an entry of the row.",
-        "Starts the maximum at a fixed number",
-    ): ways("best", lambda row, step: max(-1e9, *row.values())),
-    _mistake(
-        "maximum-skips-zero",
-        "Your maximum is wrong when the largest entry of the row is 0.",
-        "In Python, `if not best:` is true for 0 as well as for `None`.",
-        "Skips an entry of 0",
-    ): ways("best", lambda row, step: max(filter(None, row.values()))),
-    _mistake(
-        "mishandles-ties",
-        "Your function goes wrong when entries tie for the maximum.",
-        "A tie does not change what the largest value is. It counts once.",
-        "Mishandles ties",
-    ): ways("best", lambda row, step: sum(v for v in row.values() if v == max(row.values()))),
-    _mistake(
-        "maximum-over-too-much",
-        "Your maximum ranges over more than the next state's row.",
-        "Find the maximum afresh for each outcome, in its successor's row alone.",
-        "Takes the maximum over other rows",
-    ): ways(
-        "best",
-        lambda row, step: max(v for other in step.table.values() for v in other.values()),
-        lambda row, step: max(
-            max(step.table[o[1]].values()) for o in step.source[step.s][step.a] if not o[3]
-        ),
-    ),
-    _mistake(
-        "maximum-outside-sum",
-        "Your function averages over the outcomes first and takes the maximum afterwards.",
-        "The next action is chosen after the next state is seen, so each outcome has its own maximum.",
-        "Takes the maximum outside the sum",
-    ): [{"outside": True}],
-    _mistake(
-        "maximum-over-own-actions",
-        "Your function takes the maximum over a state's own actions, where each action "
-        "should keep its entry.",
-        "The result has an entry for every action. The only maximum is over the next state's row.",
-        "Maximises over the first action",
-    ): ways(
-        "finish",
-        lambda table, new: {s: max(row.values()) for s, row in new.items()},
-        lambda table, new: {s: dict.fromkeys(row, max(row.values())) for s, row in new.items()},
-    ),
-    _mistake(
-        "rows-shared",
-        "All the states in your result share one row, so each overwrites the others.",
-        "Make a new dict for each state. `dict.fromkeys(P, {})` makes only one.",
-        "Shares one row between states",
-    ): ways("start", _one_row_for_all),
-    _mistake(
-        "keeps-one-action",
-        "Each row of your result has only one action in it.",
-        "Check the indentation of the assignment, and that the row is not made anew for each action.",
-        "Keeps one action a state",
-    ): ways("actions", lambda Q, P, s: list(P[s])[-1:], lambda Q, P, s: list(P[s])[:1]),
-    sweep_mistakes.IN_PLACE: [
-        {"start": start, "read": lambda table, new: new, "row": _existing}
-        for start in (lambda table, P: table, copied)
-    ]
-    + ways(
-        "start", lambda table, P: {s: table[s] for s in P}, lambda table, P: {s: table.get(s, {}) for s in P}
-    ),
-    sweep_mistakes.FOREIGN_STATES: [
-        {"start": copied, "row": _existing},
-        {"start": lambda table, P: zeroed(table), "row": _existing},
-        {"actions": lambda Q, P, s: Q[s]},
-        {
-            "states": lambda table, P: table,
-            "actions": lambda Q, P, s: Q[s],
-            "start": lambda table, P: zeroed(table),
-        },
-    ],
-    sweep_mistakes.WRONG_SHAPE: ways(
-        "finish",
-        lambda table, new: {(s, a): v for s, row in new.items() for a, v in row.items()},
-        lambda table, new: {s: list(row.values()) for s, row in new.items()},
-        lambda table, new: {s: list(row.values())[-1] for s, row in new.items()},
-    ),
-    sweep_mistakes.SAME_ACTIONS: ways("best", lambda row, step: max(row[a] for a in step.source[step.s])),
-    sweep_mistakes.DICT_ORDER: ways(
-        "best", lambda row, step: row[max(zip(row.values(), step.source[step.s_next], strict=True))[1]]
-    ),
-    targets.STALE_ROW: [
-        {"ends": lambda step: False, "lookup": lookup} for lookup in (_empty_as_zero, _absent_as_zero)
-    ],
-    targets.NEEDS_ROW: [{"eager": True, "lookup": lookup} for lookup in (_empty_as_zero, _absent_as_zero)],
-}
+from tdkit.authoring import Outcome
 
 
 @dataclass(eq=False, kw_only=True)
-class OperatorCatalogue(FunctionCatalogue):
+class OperatorCatalogue(DeducingCatalogue):
     sequential: bool = False
 
     def value(self, probe: Case, outcome: Outcome) -> Any:
@@ -304,17 +42,21 @@ _COMMON = {
 
 POLICY = OperatorCatalogue(
     build_policy,
-    shared.joined(sweep_mistakes.MISTAKES, _POLICY),
+    shared.joined(sweep_mistakes.MISTAKES, policy_mistakes.MISTAKES),
     operator_probes.POLICY,
     wider_probes=operator_probes.wider_for_policy,
     common=_COMMON | {"ignores-policy"},
+    rereads={sections.RETURN: sections.POLICY_OPERATOR},
+    ladder=ladders.POLICY,
     signature="bellman_policy(V, P, policy, gamma)",
 )
 OPTIMALITY = OperatorCatalogue(
     build_optimality,
-    shared.joined(sweep_mistakes.MISTAKES, _OPTIMALITY),
+    shared.joined(sweep_mistakes.MISTAKES, optimality_mistakes.MISTAKES),
     operator_probes.OPTIMALITY,
     wider_probes=operator_probes.wider_for_optimality,
     common=_COMMON | {"maximum-starts-at-zero"},
+    rereads=dict.fromkeys((sections.POLICY_OPERATOR, sections.RETURN), sections.OPTIMALITY_OPERATOR),
+    ladder=ladders.OPTIMALITY,
     signature="bellman_optimality(Q, P, gamma)",
 )

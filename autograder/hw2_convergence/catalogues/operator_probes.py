@@ -64,6 +64,10 @@ _REORDERED = Setting(
     _TWO.P,
     policy={"B": {"right": 0.75, "left": 0.25}, "A": {"right": 0.75, "left": 0.25}},
 )
+_RARE_ACTION = _TWO._replace(
+    P=_TWO.P | {"A": {"left": _to("B", 1e9), "right": _to("B", 8)}},
+    policy={"A": {"left": 1e-10, "right": 1 - 1e-10}, "B": {"left": 0.5, "right": 0.5}},
+)
 _UNEQUAL_ROWS = Setting(
     {"A": {"go": 2}, "B": {"up": 4, "down": 8}},
     {"A": {"go": _to("B", 6)}, "B": {"up": _to("A", 1), "down": _to("A", 3)}},
@@ -143,6 +147,7 @@ _POLICY_ONLY = [
         _TWO._replace(policy={"A": {"left": 0.0, "right": 1.0}, "B": {"left": 1.0, "right": 0.0}}),
         "an action has probability 0",
     ),
+    _unusual(_RARE_ACTION, "an action is very unlikely"),
 ]
 _OPTIMALITY_ONLY = [
     _usual(_ending({}, False), "states", _ENDS, "P lacks the terminal state", "the terminal row is empty"),
@@ -166,10 +171,6 @@ _WIDER = [
     _from_a((0.123456789, "B", 4, False), (0.376543211, "A", 2, True), (0.5, "B", 6, False)),
     _TWO._replace(
         policy={"A": {"left": 0.5, "right": 0.5}, "B": {"left": 0.123456789, "right": 0.876543211}}
-    ),
-    _TWO._replace(
-        P=_TWO.P | {"A": {"left": _to("B", 1e9), "right": _to("B", 8)}},
-        policy={"A": {"left": 1e-10, "right": 1 - 1e-10}, "B": {"left": 0.5, "right": 0.5}},
     ),
     _RICH,
     _WIDE,

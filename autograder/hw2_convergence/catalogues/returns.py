@@ -6,9 +6,10 @@ from itertools import accumulate
 from typing import Any
 
 from autograder.hw2_convergence import sections
-from autograder.hw2_convergence.catalogues import shared
+from autograder.hw2_convergence.catalogues import ladders, shared
 from autograder.hw2_convergence.catalogues.arithmetic import Note, unnoted
-from autograder.hw2_convergence.catalogues.base import FunctionCatalogue, case, strictly, unusual
+from autograder.hw2_convergence.catalogues.base import case, strictly, unusual
+from autograder.hw2_convergence.catalogues.deducing import DeducingCatalogue
 from autograder.hw2_convergence.catalogues.shared import Ways, same, ways
 from tdkit.authoring import Function, Mistake, close, is_number, run_all, show
 
@@ -224,7 +225,7 @@ MISTAKES: Ways = {
 
 
 @dataclass(eq=False, kw_only=True)
-class ReturnCatalogue(FunctionCatalogue):
+class ReturnCatalogue(DeducingCatalogue):
     def formulas(self, function: Function) -> list[str]:
         """The factor on each of four rewards, if two further lists confirm that it is a weighted sum."""
         units = [[float(i == k) for i in range(4)] for k in range(4)]
@@ -255,7 +256,9 @@ CATALOGUE = ReturnCatalogue(
         unusual(([4, 4, 8, 4], 0.5), "a reward is repeated"),
         unusual(([4e15, -2e15], 0.5), "the rewards are huge"),
         unusual(([3e-8, 5e-8], 0.5), "the rewards are tiny"),
-        case(([0.123456789, 2.987654321], 0.7), "mixed", "the numbers have many digits", look="digits"),
+        case(
+            ([0.123456789, 2.987654321], 0.712345678), "mixed", "the numbers have many digits", look="digits"
+        ),
         unusual((list(range(1, 301)), 0.99), "the list is long"),
         unusual(([2.0**k for k in range(61)], 0.5), "the discount factor becomes tiny"),
         case(
@@ -283,5 +286,6 @@ CATALOGUE = ReturnCatalogue(
         "fails-at-gamma-zero",
         "changes-input",
     },
+    ladder=ladders.RETURN,
     signature="discounted_return(rewards, gamma)",
 )

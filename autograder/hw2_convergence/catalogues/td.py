@@ -4,9 +4,9 @@ from collections import Counter
 from typing import Any
 
 from autograder.hw2_convergence import sections
-from autograder.hw2_convergence.catalogues import shared, targets, td_probes, updates
+from autograder.hw2_convergence.catalogues import ladders, shared, targets, td_probes, updates
 from autograder.hw2_convergence.catalogues.arithmetic import Note, unnoted
-from autograder.hw2_convergence.catalogues.base import FunctionCatalogue
+from autograder.hw2_convergence.catalogues.deducing import DeducingCatalogue
 from autograder.hw2_convergence.catalogues.shared import Ways, same, ways
 from autograder.hw2_convergence.catalogues.targets import Step
 from autograder.hw2_convergence.catalogues.updates import Update
@@ -230,11 +230,15 @@ _OWN: Ways = {
     ),
 }
 
-CATALOGUE = FunctionCatalogue(
+CATALOGUE = DeducingCatalogue(
     build,
     shared.joined(targets.MISTAKES, updates.MISTAKES, _OWN),
     td_probes.PROBES,
     wider_probes=td_probes.wider,
+    rereads=dict.fromkeys(
+        (sections.MODELS, sections.POLICY_OPERATOR, sections.ROOTS, sections.RETURN), sections.TD
+    ),
+    ladder=ladders.TD,
     signature="td0_prediction(V, transitions, step_size, gamma)",
     in_place=True,
     common={

@@ -74,7 +74,12 @@ PROBES = [
     unusual(_one({"A": 2e-8, "B": 9e-8}, 6e-8), "the numbers are tiny"),
     unusual(_one({"A": 1000, "B": 8}, 996.008), "the error is small beside the entry"),
     case(
-        _one({"A": 0.123456789, "B": 2.5}, 1.987654321, gamma=0.7),
+        _one(
+            {"A": 0.123456789, "B": 2.5},
+            1.987654321,
+            step_size=Schedule(scale=0.312345678),
+            gamma=0.712345678,
+        ),
         "mixed",
         "the numbers have many digits",
         look="digits",

@@ -97,6 +97,12 @@ GARBLED = _mistake(
     "Check the brackets and the signs. The step size multiplies the whole error and nothing else.",
     "Garbles the update",
 )
+RETURNS_COPY = _mistake(
+    "returns-new-table",
+    "Your function returns an updated copy, and leaves V itself as it was.",
+    "This function works in place: the caller looks at `V`, not at what you return.",
+    "Returns a copy of V",
+)
 
 MISTAKES: Ways = {
     **shared.STEPS,
@@ -140,12 +146,7 @@ MISTAKES: Ways = {
         "Assign to `V[s]` itself. Changing a local variable, or a copy of `V`, is lost on return.",
         "Never updates V",
     ): ways("finish", lambda V, table: None),
-    _mistake(
-        "returns-new-table",
-        "Your function returns an updated copy, and leaves V itself as it was.",
-        "This function works in place: the caller looks at `V`, not at what you return.",
-        "Returns a copy of V",
-    ): ways("finish", lambda V, table: table),
+    RETURNS_COPY: ways("finish", lambda V, table: table),
     _mistake(
         "resets-table",
         "Your function starts from zeros, not from the values that V holds.",
