@@ -26,6 +26,12 @@ def test_nothing_is_deducted_by_default_or_without_a_real_time(desk):
     assert "late" in desk.standing("40118").late_note
 
 
+def test_a_plain_copy_of_late_work_is_still_late(desk):
+    desk.set(POLICY)
+    desk.collect("ana", work(), "2027-02-03 09:00:00.000000")
+    assert desk.scores() == desk.scores(desk.folder(ana=work())) == {"ana": 6}
+
+
 def test_an_extension_moves_one_due_date_and_can_be_undone(desk):
     desk.set(POLICY)
     for student in ("ana", "ben"):

@@ -51,9 +51,8 @@ class Arrivals:
             updated = replace(attempt, number=len(kept) + 1, run=self._run)
             kept.append(updated)
         else:
-            updated = replace(
-                attempt, number=known.number, run=self._run if renew else known.run, edits=known.edits
-            )
+            updated = replace(attempt, number=known.number, edits=known.edits, mended=known.mended)
+            updated.run = self._run if renew else known.run
             if not (revive or known.moved):
                 updated.withdrawn, updated.given_to = known.withdrawn, known.given_to
             kept[known.number - 1] = updated
@@ -122,7 +121,7 @@ class Arrivals:
 
     def _pass_on(self, holder: str, attempt: KeptAttempt, heir: str) -> None:
         if attempt.edits and (theirs := self.find(heir, attempt)):
-            theirs.edits = attempt.edits
+            theirs.edits, theirs.mended = attempt.edits, attempt.mended
             self._ledger.save_attempt(heir, theirs)
         self._ledger.pass_on_marks(holder, heir)
 
@@ -130,12 +129,12 @@ class Arrivals:
         """A stray goes when it comes again: with an owner, under a better name, or in a newer version."""
         attempts = [attempt for attempts in filed.values() for attempt in attempts]
         origins = {attempt.origin for attempt in attempts}
-        contents = {frozenset(attempt.files.values()) for attempt in attempts if attempt.files}
+        contents = {attempt.contents for attempt in attempts if attempt.files}
         still_here = {(stray.origin, stray.identity) for stray in filed.get(NOBODY, ())}
         for stray in self._kept[NOBODY]:
             if stray.withdrawn or (stray.origin, stray.identity) in still_here:
                 continue
-            same_name, same_files = stray.origin in origins, frozenset(stray.files.values()) in contents
+            same_name, same_files = stray.origin in origins, stray.contents in contents
             if same_name or (same_files and (insist or stray.source == source)):
                 self._withdraw(NOBODY, stray, moved=not insist)
 

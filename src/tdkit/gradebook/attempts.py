@@ -32,6 +32,8 @@ class KeptAttempt(Struct, omit_defaults=True):
     notes: tuple[str, ...] = ()
     edits: tuple[Files, ...] = ()
     """Staff's versions of it, oldest first. They keep its place in the order and its time."""
+    mended: tuple[str, ...] = ()
+    """What needed attention when staff last edited it."""
     withdrawn: bool = False
     given_to: str = ""
     """The student whom staff gave it to. Later versions under the same name follow it."""
@@ -43,6 +45,11 @@ class KeptAttempt(Struct, omit_defaults=True):
         return self.edits[-1] if self.edits else self.files
 
     @property
+    def contents(self) -> frozenset[str]:
+        """Equal for the same files under any names."""
+        return frozenset(self.current_files.values())
+
+    @property
     def identity(self) -> str:
         """The same for the same attempt in any download."""
         moment = self.timestamp and self.timestamp.timestamp()
@@ -51,6 +58,7 @@ class KeptAttempt(Struct, omit_defaults=True):
     def edit(self, files: Files) -> None:
         if files != self.current_files:
             self.edits += (files,)
+            self.mended = self.attention
 
 
 class Counting(Struct, frozen=True):
@@ -75,7 +83,7 @@ def counting(attempts: list[KeptAttempt], decisions: InForce) -> Counting:
         problems = [f"{_names(newer)} came in after staff chose attempt {attempt.number}."] if newer else []
         return _count(attempt, decisions, problems, [])
     latest = _latest(live)
-    if len({frozenset(attempt.current_files.values()) for attempt in latest}) > 1:
+    if len({attempt.contents for attempt in latest}) > 1:
         problem = f"There are several attempts, and their order is unknown: {_names(latest)}."
         return Counting(work=digest([attempt.identity for attempt in latest]), attention=(problem,))
     notes = [f"The latest of {len(live)} attempts counts."] if len(live) > len(latest) else []
@@ -88,8 +96,7 @@ def _count(attempt: KeptAttempt, decisions: InForce, problems: list[str], notes:
     chosen = choice.file if choice and choice.attempt == attempt.number and choice.file in files else None
     if attempt.edits:
         notes.append("Staff edited or replaced the files. The originals are kept.")
-    else:
-        problems += attempt.attention
+    problems += [problem for problem in attempt.attention if problem not in attempt.mended]
     if not files and not problems:
         problems.append(f"{attempt.origin} holds no file to grade.")
     return Counting(attempt, chosen, digest([files, chosen]), tuple(problems), (*attempt.notes, *notes))
@@ -104,7 +111,9 @@ def _latest(attempts: list[KeptAttempt]) -> list[KeptAttempt]:
     unordered = [attempt for attempt in attempts if not attempt.timestamp and attempt.sequence is None]
     finalists = _highest(timed, lambda attempt: (attempt.timestamp, attempt.sequence or 0))
     finalists += _highest(numbered, lambda attempt: attempt.sequence)
-    return _highest(finalists + unordered, lambda attempt: attempt.run)
+    latest = _highest(finalists + unordered, lambda attempt: attempt.run)
+    # A plain copy of a platform's attempt is that attempt, and must not shed its time.
+    return [next((twin for twin in finalists if twin.contents == found.contents), found) for found in latest]
 
 
 def _highest(attempts: list[KeptAttempt], key: Callable[[KeptAttempt], Any]) -> list[KeptAttempt]:
