@@ -105,8 +105,7 @@ def load_blueprint(assignment: Assignment) -> Blueprint:
     prompt = ""
     for cell in _read_cells(assignment):
         cell = replace(cell, answers=_stubs_in(assignment, cell))
-        owners = {*cell.answers, *cell.tagged("for:")}
-        if owners and owners <= off:
+        if off & set(cell.tagged("for:")) or (cell.answers and off >= set(cell.answers)):
             continue
         if cell.kind == "markdown":
             cell = replace(

@@ -13,6 +13,7 @@ from tdkit.diagnosis.conditions import when_it_fails
 from tdkit.diagnosis.search import Lineup, Suspect, pairs, singles, with_habits
 from tdkit.results import Diagnosis
 
+_EXAMPLES_OF_A_KNOWN_MISTAKE = 3
 _FLOAT = re.compile(r"np\.float64\(([^)]+)\)|(-?\d+\.\d+(?:e[-+]\d+)?)")
 
 
@@ -39,7 +40,7 @@ class Diagnoser:
                 return diagnosis, []
         diagnosis.behaviour = _digest(seen)
         parts = suspects[0].parts if diagnosis.mistakes else None
-        shown = _one_for_each(lost, probes, failed)
+        shown = _one_for_each(lost, probes, failed)[: _EXAMPLES_OF_A_KNOWN_MISTAKE if parts else None]
         diagnosis.examples = [catalogue.explain(probes[i], seen[i], right[i], parts) for i in shown]
         if not diagnosis.mistakes:
             steady = self._repeats(function, probes, seen)
