@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from autograder.hw2_convergence.catalogues.base import case, strictly, unusual
+from autograder.hw2_convergence.catalogues.base import called_twice, case, strictly, unusual
 from autograder.hw2_convergence.handles import Schedule
 from tdkit.authoring import Probe
 
@@ -25,6 +25,7 @@ PROBES = [
     case((_AB, [[("A", 8)], [("B", 6), ("A", 14)]], _HARMONIC, 0.5), "schedule", _SEVERAL, watched=True),
     case(_one({"A": -2, "B": -4}, -6, -16), "mixed", "the numbers are negative"),
     case((_AB, [[("A", 4), ("A", 8)], [("A", 14)]], _HARMONIC, 0.5), "mixed", _AGAIN, _SEVERAL),
+    called_twice(_one(_AB, 6, 16, _HARMONIC)),
     unusual((_AB, [], _QUARTER, 0.5), "the list is empty"),
     unusual(_one(_AB, 6, 16, gamma=0.0), "gamma is 0"),
     unusual(_one(_AB, 6, 16, gamma=1.0), "gamma is 1"),

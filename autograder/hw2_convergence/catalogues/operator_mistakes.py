@@ -12,9 +12,10 @@ from autograder.hw2_convergence.catalogues import (
     shared,
     sweep_mistakes,
 )
-from autograder.hw2_convergence.catalogues.base import Case, Described
+from autograder.hw2_convergence.catalogues.base import Case
 from autograder.hw2_convergence.catalogues.deducing import DeducingCatalogue
 from autograder.hw2_convergence.catalogues.operators import build_optimality, build_policy
+from autograder.hw2_convergence.catalogues.values import Described
 from autograder.hw2_convergence.model_cases import FIRST
 from tdkit.authoring import Outcome
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from autograder.hw2_convergence.catalogues.base import case, strictly, unusual
+from autograder.hw2_convergence.catalogues.base import called_twice, case, strictly, unusual
 from autograder.hw2_convergence.handles import Schedule
 from tdkit.authoring import Probe
 
@@ -52,6 +52,7 @@ PROBES = [
         _SHRINKS,
     ),
     case(_one({"A": -2, "B": -8}, -6), "mixed", "the numbers are negative"),
+    called_twice(_one(_AB, 6, _HARMONIC)),
     unusual((_AB, [], _QUARTER, 0.5), "the list is empty"),
     unusual(_one(_AB, 6, gamma=0.0), "gamma is 0"),
     unusual(_one(_AB, 6, gamma=1.0), "gamma is 1"),
