@@ -9,8 +9,9 @@ from latex2mathml import commands
 from tdkit.reports.listing import MAX_LINES, listing
 from tdkit.reports.mathml import MATH_TAGS, mathml
 from tdkit.reports.prose import MAX_HTML, prose
-from tdkit.reports.text import points, sentence
+from tdkit.reports.text import sentence
 from tdkit.results import ErrorSite, Excerpt
+from tdkit.wording import points
 
 
 class Parsed(HTMLParser):

@@ -6,6 +6,7 @@ import sys
 from tdkit.cli import authors, feedback, gradescope, grading, platforms, setup, staff  # noqa: F401
 from tdkit.cli.app import app
 from tdkit.errors import UserError
+from tdkit.wording import printable
 
 
 def main() -> None:
@@ -19,5 +20,5 @@ def main() -> None:
             if isinstance(error, OSError) and error.filename
             else str(error)
         )
-        print("tdkit:", " ".join(text.splitlines()), file=sys.stderr)
+        print("tdkit:", printable(" ".join(text.splitlines())), file=sys.stderr)
         sys.exit(1)

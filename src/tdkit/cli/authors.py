@@ -1,8 +1,6 @@
 """`verify`."""
 
-from typing import Annotated
-
-import typer
+import click
 
 from tdkit.cli.app import app
 
@@ -10,13 +8,10 @@ _PROBLEMS_SHOWN = 20
 
 
 @app.command()
-def verify(
-    assignment: Annotated[str | None, typer.Argument(help="Leave it out to verify them all.")] = None,
-    verbose: Annotated[
-        bool, typer.Option("--verbose", help="List every problem and equivalent mutant.")
-    ] = False,
-) -> None:
-    """Prove the grader: right answers pass, wrong ones are caught and named, nothing leaks."""
+@click.argument("assignment", required=False, help="Leave it out to verify them all.")
+@click.option("--verbose", is_flag=True, help="List every problem and equivalent mutant.")
+def verify(assignment: str | None, verbose: bool) -> None:
+    """Prove that right answers pass and wrong ones are caught."""
     from tdkit import verify as proving
     from tdkit.course import find_course
 
@@ -32,4 +27,4 @@ def verify(
                 print(f"         {line}")
             problems += len(proof.problems)
     print(f"Problems found: {problems}." if problems else "The grader is sound on all of these.")
-    raise typer.Exit(1 if problems else 0)
+    raise SystemExit(1 if problems else 0)

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from tdkit.cli.app import AssignmentName, app
-from tdkit.cli.printing import count, say, say_table
+from tdkit.cli.app import app, assignment_argument
+from tdkit.cli.printing import say, say_table
 from tdkit.errors import UserError
+from tdkit.wording import count
 
 if TYPE_CHECKING:
     from tdkit.reports.summary import Summary
@@ -17,20 +18,13 @@ ROWS_SHOWN = 8
 
 
 @app.command()
+@assignment_argument
+@click.option("--section", metavar="NAME", help="Only this section's students and class report.")
+@click.option("--by-section", is_flag=True, help="Also write a class report for each section.")
+@click.option("--to", metavar="PLATFORM", help="Also zip the pages for canvas, moodle or d2l.")
+@click.option("--output", "-o", type=Path, metavar="FILE", help="Where the zip goes.")
 def feedback(
-    name: AssignmentName,
-    section: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Only this section's students and class report.")
-    ] = None,
-    by_section: Annotated[
-        bool, typer.Option("--by-section", help="Also write a class report for each section.")
-    ] = False,
-    to: Annotated[
-        str | None, typer.Option(metavar="PLATFORM", help="Also zip the pages for canvas, moodle or d2l.")
-    ] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Where the zip goes.")
-    ] = None,
+    assignment: str, section: str | None, by_section: bool, to: str | None, output: Path | None
 ) -> None:
     """Write a report for each student, and one for the class."""
     from tdkit.commands import feedback as command
@@ -40,10 +34,10 @@ def feedback(
         raise UserError("--to and -o go together, as in `--to canvas -o feedback.zip`.")
     if to is not None and section is not None:
         raise UserError("--to packs the whole class, since a group can span sections. Leave out --section.")
-    assignment = find_course().assignment(name)
-    done = command.feedback(assignment, section=section, by_section=by_section)
+    chosen = find_course().assignment(assignment)
+    done = command.feedback(chosen, section=section, by_section=by_section)
     say_top(done.summary)
-    say(f"\nWrote {count(len(done.pages), 'student report')} under {assignment.course.data / 'feedback'}")
+    say(f"\nWrote {count(len(done.pages), 'student report')} under {chosen.course.data / 'feedback'}")
     say(f"Class report: {done.class_report}")
     for path in done.section_reports:
         say(f"Section report: {path}")

@@ -1,19 +1,17 @@
 """`gradescope`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from tdkit.cli.app import AssignmentName, app
+from tdkit.cli.app import app, assignment_argument
 from tdkit.cli.printing import say
 
 
 @app.command()
-def gradescope(
-    assignment: AssignmentName,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The zip to write.")],
-) -> None:
+@assignment_argument
+@click.option("--output", "-o", type=Path, required=True, metavar="FILE", help="The zip to write.")
+def gradescope(assignment: str, output: Path) -> None:
     """Write the autograder zip for Gradescope."""
     from tdkit.commands.gradescope import gradescope
     from tdkit.course import find_course

@@ -3,29 +3,26 @@
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from tdkit.cli.app import AssignmentName, app
-
-StudentName = Annotated[str, typer.Argument(metavar="ID", help="The student's id, email or name.")]
+from tdkit.cli.app import app, assignment_argument, student_argument
 
 
 @app.command()
+@assignment_argument
+@click.argument(
+    "paths",
+    type=Path,
+    nargs=-1,
+    metavar="[PATH]...",
+    help="Notebooks, folders or zips. Default: term/submitted/.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print every result as JSON, and nothing else.")
+@click.option("--jobs", "-j", type=click.IntRange(1), help="How many to grade at once.")
+@click.option("--student", metavar="ID", help="Whose work the PATH is.")
 def grade(
-    assignment: AssignmentName,
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[PATH]...", help="Notebooks, folders or zips. Default: term/submitted/."),
-    ] = None,
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Print every result as JSON, and nothing else.")
-    ] = False,
-    jobs: Annotated[
-        int | None, typer.Option("--jobs", "-j", min=1, help="How many to grade at once.")
-    ] = None,
-    student: Annotated[str | None, typer.Option(metavar="ID", help="Whose work the PATH is.")] = None,
+    assignment: str, paths: tuple[Path, ...], as_json: bool, jobs: int | None, student: str | None
 ) -> None:
     """Take in submissions, and grade whatever is new or out of date."""
     from tdkit.cli import standings
@@ -36,9 +33,7 @@ def grade(
     chosen = find_course().assignment(assignment)
     # Whatever a course's own modules print on import must not get into the JSON.
     with redirect_stdout(sys.stderr), progress_bar() as progress:
-        run = command.grade(
-            chosen, paths or [], jobs=jobs, student=student, progress=progress, detail=as_json
-        )
+        run = command.grade(chosen, paths, jobs=jobs, student=student, progress=progress, detail=as_json)
     if as_json:
         standings.print_json(run)
     else:
@@ -46,12 +41,8 @@ def grade(
 
 
 @app.command()
-def status(
-    assignment: Annotated[
-        str | None,
-        typer.Argument(metavar="[ASSIGNMENT]", help="Also list who is missing or needs attention."),
-    ] = None,
-) -> None:
+@click.argument("assignment", required=False, help="Also list who is missing or needs attention.")
+def status(assignment: str | None) -> None:
     """Show where each assignment stands."""
     from tdkit.cli import standings
     from tdkit.commands import status as command
@@ -63,8 +54,10 @@ def status(
 
 
 @app.command()
-def show(assignment: AssignmentName, student: StudentName) -> None:
-    """Print one student's result, with its feedback, decisions and attempts."""
+@assignment_argument
+@student_argument
+def show(assignment: str, student: str) -> None:
+    """Print one student's result, decisions and attempts."""
     from tdkit.cli import standings
     from tdkit.commands import status as command
     from tdkit.course import find_course

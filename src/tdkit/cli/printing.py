@@ -1,17 +1,16 @@
 """Plain, safe output: a student's words can move no cursor and set no colour."""
 
-import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+from tdkit.wording import printable
+
 _WIDEST_COLUMN = 40
 
 
 def say(text: str = "") -> None:
-    encoding = sys.stdout.encoding or "utf-8"
-    print(_CONTROLS.sub("?", text).encode(encoding, "replace").decode(encoding))
+    print(printable(text))
 
 
 def say_table(rows: Sequence[Sequence[object]], indent: str = "  ") -> None:
@@ -21,17 +20,9 @@ def say_table(rows: Sequence[Sequence[object]], indent: str = "  ") -> None:
         say(indent + "  ".join(map(str.ljust, row, widths)).rstrip())
 
 
-def points(score: float | None) -> str:
-    return "-" if score is None else f"{score:.10g}"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
 @contextmanager
 def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
-    """A bar on standard error, if that is a terminal. It runs no thread, since the engine forks."""
+    """A bar on standard error, if that is a terminal."""
     if not sys.stderr.isatty():
         yield None
         return

@@ -2,11 +2,10 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from tdkit.cli.app import AssignmentName, app
+from tdkit.cli.app import app, assignment_argument
 from tdkit.cli.feedback import say_top
 from tdkit.cli.printing import say
 
@@ -28,7 +27,8 @@ def demo() -> None:
 
 
 @app.command()
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where the course goes.")]) -> None:
+@click.argument("folder", type=Path, metavar="DIR", help="Where the course goes.")
+def init(folder: Path) -> None:
     """Start a complete course of your own, with a new random seed."""
     from tdkit.scaffold.course import create_course
 
@@ -38,7 +38,8 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where the c
 
 
 @app.command()
-def new(name: Annotated[str, typer.Argument(help="Letters, digits, - and _, such as hw4-planning.")]) -> None:
+@click.argument("name", help="Letters, digits, - and _, such as hw4-planning.")
+def new(name: str) -> None:
     """Add a small working assignment to edit."""
     from tdkit.course import find_course
     from tdkit.scaffold.assignment import create_assignment
@@ -50,7 +51,8 @@ def new(name: Annotated[str, typer.Argument(help="Letters, digits, - and _, such
 
 
 @app.command()
-def release(assignment: AssignmentName) -> None:
+@assignment_argument
+def release(assignment: str) -> None:
     """Write the handout: the one file that students get."""
     from tdkit.commands.release import release
     from tdkit.course import find_course
@@ -59,10 +61,9 @@ def release(assignment: AssignmentName) -> None:
 
 
 @app.command()
-def solution(
-    assignment: AssignmentName,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The notebook to write.")],
-) -> None:
+@assignment_argument
+@click.option("--output", "-o", type=Path, required=True, metavar="FILE", help="The notebook to write.")
+def solution(assignment: str, output: Path) -> None:
     """Write the handout with the reference answers filled in."""
     from tdkit.commands.release import solution
     from tdkit.course import find_course

@@ -1,44 +1,54 @@
 """`mark`, `resolve`, `extend` and `override`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from tdkit.cli.app import AssignmentName, app
-from tdkit.cli.grading import StudentName
-from tdkit.cli.printing import count, say, say_table
+from tdkit.cli.app import app, assignment_argument, student_argument
+from tdkit.cli.printing import say, say_table
 from tdkit.errors import UserError
+from tdkit.wording import count
 
 if TYPE_CHECKING:
     from tdkit.commands.decide import Staff
     from tdkit.records import Standing
 
-Reason = Annotated[str, typer.Option("--reason", help="Why. The student's report shows it.")]
-By = Annotated[str, typer.Option("--by", metavar="NAME", help="Who decides. Default: your login name.")]
-Undo = Annotated[bool, typer.Option("--undo", help="Take back the earlier decision.")]
+reason_option = click.option("--reason", default="", help="Why. The student's report shows it.")
+by_option = click.option("--by", default="", metavar="NAME", help="Who decides. Default: your login name.")
+undo_option = click.option("--undo", is_flag=True, help="Take back the earlier decision.")
 
 
 @app.command()
+@assignment_argument
+@click.argument("files", type=Path, nargs=-1, metavar="[SHEET]...", help="With --merge.")
+@click.option("--sheets", default="", metavar="NAME,NAME", help="Write a spreadsheet for each marker.")
+@click.option("--by-section", is_flag=True, help="Write one for each section.")
+@click.option("--csv", is_flag=True, help="Write CSV in place of .xlsx.")
+@click.option("--all", "everything", is_flag=True, help="Include answers already marked.")
+@click.option("--output", "-o", type=Path, metavar="DIR", help="Where they go.")
+@click.option("--merge", is_flag=True, help="Take the marks from these sheets.")
+@click.option("--force", is_flag=True, help="In a conflict, the sheet wins.")
+@click.option("--by", default="", metavar="NAME", help="The marker of rows that name none.")
+@click.option(
+    "--port", type=click.IntRange(1, 65535), default=8888, help="For formgrader; the next if taken."
+)
+@click.option("--browser/--no-browser", default=True, help="Open formgrader in your browser.")
 def mark(
-    assignment: AssignmentName,
-    files: Annotated[list[Path] | None, typer.Argument(metavar="[SHEET]...", help="With --merge.")] = None,
-    sheets: Annotated[
-        str, typer.Option(metavar="NAME,NAME", help="Write a spreadsheet for each marker.")
-    ] = "",
-    by_section: Annotated[bool, typer.Option("--by-section", help="Write one for each section.")] = False,
-    csv: Annotated[bool, typer.Option("--csv", help="Write CSV in place of .xlsx.")] = False,
-    everything: Annotated[bool, typer.Option("--all", help="Include answers already marked.")] = False,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="DIR", help="Where they go.")
-    ] = None,
-    merge: Annotated[bool, typer.Option("--merge", help="Take the marks from these sheets.")] = False,
-    force: Annotated[bool, typer.Option("--force", help="In a conflict, the sheet wins.")] = False,
-    by: Annotated[str, typer.Option(metavar="NAME", help="The marker of rows that name none.")] = "",
-    port: Annotated[int, typer.Option(min=1, max=65535, help="For formgrader; the next if taken.")] = 8888,
-    browser: Annotated[bool, typer.Option(help="Open formgrader in your browser.")] = True,
+    assignment: str,
+    files: tuple[Path, ...],
+    sheets: str,
+    by_section: bool,
+    csv: bool,
+    everything: bool,
+    output: Path | None,
+    merge: bool,
+    force: bool,
+    by: str,
+    port: int,
+    browser: bool,
 ) -> None:
-    """Mark written answers in formgrader, or write and merge marking sheets."""
+    """Mark written answers, in formgrader or in spreadsheets."""
     from tdkit.commands import mark as command
     from tdkit.course import find_course
 
@@ -51,7 +61,7 @@ def mark(
         for problem in merged.problems:
             say(problem)
         say(f"Merged {count(len(merged.accepted), 'mark')}; {len(merged.problems)} could not be taken.")
-        raise typer.Exit(1 if merged.problems else 0)
+        raise SystemExit(1 if merged.problems else 0)
     if markers or by_section:
         suffix = ".csv" if csv else ".xlsx"
         written = command.write_sheets(chosen, markers, folder=output, suffix=suffix, everything=everything)
@@ -68,19 +78,29 @@ def mark(
 
 
 @app.command()
+@assignment_argument
+@click.argument("name", help="A student, or an unmatched file as listed.")
+@click.option("--file", metavar="NAME", help="Grade this one of their files.")
+@click.option("--attempt", type=int, metavar="N", help="Count this attempt.")
+@click.option("--replace", type=Path, metavar="PATH", help="Grade this in its place.")
+@click.option("--owner", metavar="ID", help="The work is this student's.")
+@click.option("--ignore", is_flag=True, help="It is nobody's work.")
+@click.option("--accept", is_flag=True, help="The marks stand as they are.")
+@reason_option
+@by_option
 def resolve(
-    assignment: AssignmentName,
-    name: Annotated[str, typer.Argument(metavar="NAME", help="A student, or an unmatched file as listed.")],
-    file: Annotated[str | None, typer.Option(metavar="NAME", help="Grade this one of their files.")] = None,
-    attempt: Annotated[int | None, typer.Option(metavar="N", help="Count this attempt.")] = None,
-    replace: Annotated[Path | None, typer.Option(metavar="PATH", help="Grade this in its place.")] = None,
-    owner: Annotated[str | None, typer.Option(metavar="ID", help="The work is this student's.")] = None,
-    ignore: Annotated[bool, typer.Option("--ignore", help="It is nobody's work.")] = False,
-    accept: Annotated[bool, typer.Option("--accept", help="The marks stand as they are.")] = False,
-    reason: Reason = "",
-    by: By = "",
+    assignment: str,
+    name: str,
+    file: str | None,
+    attempt: int | None,
+    replace: Path | None,
+    owner: str | None,
+    ignore: bool,
+    accept: bool,
+    reason: str,
+    by: str,
 ) -> None:
-    """Settle a case that needs attention, and grade what that changes."""
+    """Settle a case that needs attention, and grade it."""
     from tdkit.cli.standings import print_run
     from tdkit.commands import decide
 
@@ -101,16 +121,13 @@ def resolve(
 
 
 @app.command()
-def extend(
-    assignment: AssignmentName,
-    student: StudentName,
-    until: Annotated[
-        str, typer.Argument(metavar="[UNTIL]", help="2027-02-03, 2027-02-03T17:00, +2d or +12h.")
-    ] = "",
-    undo: Undo = False,
-    reason: Reason = "",
-    by: By = "",
-) -> None:
+@assignment_argument
+@student_argument
+@click.argument("until", default="", help="2027-02-03, 2027-02-03T17:00, +2d or +12h.")
+@undo_option
+@reason_option
+@by_option
+def extend(assignment: str, student: str, until: str, undo: bool, reason: str, by: str) -> None:
     """Move one student's due date."""
     from tdkit.commands import decide
 
@@ -121,23 +138,29 @@ def extend(
 
 
 @app.command()
+@assignment_argument
+@click.argument("student", required=False, metavar="[ID]", help="The student.")
+@click.argument("question", default="", help="Default: the whole assignment.")
+@click.argument("score", type=float, required=False, help="The question's score.")
+@click.option("--excuse", is_flag=True, help="Excuse them from it.")
+@click.option("--zero", is_flag=True, help="Give 0 for whatever has no score.")
+@click.option("--zero-missing", is_flag=True, help="Give 0 to all who are missing.")
+@undo_option
+@reason_option
+@by_option
 def override(
-    assignment: AssignmentName,
-    student: Annotated[str | None, typer.Argument(metavar="[ID]", help="The student.")] = None,
-    question: Annotated[
-        str, typer.Argument(metavar="[QUESTION]", help="Default: the whole assignment.")
-    ] = "",
-    score: Annotated[float | None, typer.Argument(metavar="[SCORE]", help="The question's score.")] = None,
-    excuse: Annotated[bool, typer.Option("--excuse", help="Excuse them from it.")] = False,
-    zero: Annotated[bool, typer.Option("--zero", help="Give 0 for whatever has no score.")] = False,
-    zero_missing: Annotated[
-        bool, typer.Option("--zero-missing", help="Give 0 to all who are missing.")
-    ] = False,
-    undo: Undo = False,
-    reason: Reason = "",
-    by: By = "",
+    assignment: str,
+    student: str | None,
+    question: str,
+    score: float | None,
+    excuse: bool,
+    zero: bool,
+    zero_missing: bool,
+    undo: bool,
+    reason: str,
+    by: str,
 ) -> None:
-    """Set a question's score, excuse a student or give an explicit zero, with a reason."""
+    """Set a score, excuse a student or give an explicit zero."""
     from tdkit.commands import decide
 
     if sum((score is not None, excuse, zero, zero_missing, undo)) != 1 or (zero and question):

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from tdkit.cli.printing import count, points, say, say_table
+from tdkit.cli.printing import say, say_table
 from tdkit.commands.status import StudentView, Tally
 from tdkit.records import ClassStanding, Mark, Standing, Stray, Student
 from tdkit.results import QuestionResult
+from tdkit.wording import count, points
 
 if TYPE_CHECKING:
     from tdkit.commands.grade import GradingRun

@@ -8,8 +8,9 @@ from tdkit.files import write_atomically
 from tdkit.gradebook import open_gradebook
 from tdkit.lms import blackboard, canvas, d2l, moodle, plain
 from tdkit.lms.records import DOCUMENT, load_saved
-from tdkit.lms.upload import Upload, count
+from tdkit.lms.upload import Upload
 from tdkit.records import ClassStanding
+from tdkit.wording import count
 
 WRITERS = {
     "canvas": canvas.grade_file,

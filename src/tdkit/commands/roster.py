@@ -13,7 +13,7 @@ from tdkit.intake.people import LINKED
 from tdkit.lms.columns import assignments_named
 from tdkit.lms.records import DOCUMENT, Roster, load_saved
 from tdkit.lms.rosters import Joined, join, read_roster
-from tdkit.lms.upload import count
+from tdkit.wording import count
 
 
 def roster(

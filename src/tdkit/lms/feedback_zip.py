@@ -10,8 +10,9 @@ from tdkit.errors import UserError
 from tdkit.files import write_atomically
 from tdkit.lms import canvas, d2l, moodle
 from tdkit.lms.records import PLATFORM_NAMES
-from tdkit.lms.upload import ATTENTION, Tally, count
+from tdkit.lms.upload import ATTENTION, Tally
 from tdkit.records import ClassStanding, Standing
+from tdkit.wording import count
 
 PATHS = {"canvas": canvas.feedback_path, "moodle": moodle.feedback_path, "d2l": d2l.feedback_path}
 

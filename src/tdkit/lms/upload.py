@@ -9,6 +9,7 @@ from tdkit.intake.names import printable
 from tdkit.lms.cells import number_cell
 from tdkit.lms.records import Saved
 from tdkit.records import ClassStanding, Standing
+from tdkit.wording import count
 
 NOT_FINAL = "not fully marked"
 ATTENTION = "needing attention"
@@ -101,10 +102,6 @@ class GradeFile:
     data: bytes
     destination: str
     """Where the marks will land, in words."""
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _some(ids: list[str]) -> str:

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from tdkit.reports import text
 from tdkit.reports.listing import highlight, listing
 from tdkit.reports.prose import prose
+from tdkit.wording import count, points
 
 _FOLDER = Path(__file__).with_name("templates")
 
@@ -31,9 +32,9 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.filters.update(
-    points=text.points,
+    points=points,
     percent=text.percent,
-    counted=text.count,
+    counted=count,
     sentence=text.sentence,
     prose=prose,
     highlight=highlight,

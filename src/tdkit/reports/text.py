@@ -6,16 +6,16 @@ from html import escape
 
 from markupsafe import Markup
 
+from tdkit.wording import printable
+
 MAX_TEXT = 1_000
 
-# Control codes, halves of surrogate pairs, and the overrides that make text read backwards.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 _BACKTICKS = re.compile(r"`([^`\n]+)`")
 
 
 def clip(text: str, limit: int = MAX_TEXT) -> str:
     """Printable, and cut short with an ellipsis if it is over the limit."""
-    return _UNPRINTABLE.sub("\ufffd", text if len(text) <= limit else text[:limit] + "…")
+    return printable(text if len(text) <= limit else text[:limit] + "…")
 
 
 @lru_cache(maxsize=4096)
@@ -24,13 +24,5 @@ def sentence(text: str) -> Markup:
     return Markup(_BACKTICKS.sub(r"<code>\1</code>", escape(clip(text))))
 
 
-def points(value: float) -> str:
-    return f"{value:.2f}".rstrip("0").rstrip(".")
-
-
 def percent(share: float) -> str:
     return f"{share:.0%}"
-
-
-def count(number: float, noun: str) -> str:
-    return f"{points(number)} {noun}{'' if number == 1 else 's'}"
