@@ -15,6 +15,8 @@ Draw = Callable[[Random], Iterable[Step]]
 
 _STATES = ("dock", "aisle", "shelf", "ramp", "charger", "bay", "lift", "gate")
 _ACTIONS = ("left", "right", "forward", "back", "wait", "pick")
+# The two main criteria keep every number within 10, so that a cap costs the same in every term.
+_MODEST = (0.55, 0.8)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,12 +56,12 @@ def tried(function: Function, chosen: Sequence[Case]) -> Iterable[tuple[Case, Ou
 
 def ordinary(random: Random) -> list[Step]:
     worked = [step for step in situations.WORKED if not step.terminal]
-    return worked + _varied(random, situations.ORDINARY) + [_plain(random, False) for _ in range(3)]
+    return worked + _varied(random, situations.ORDINARY, _MODEST) + [_plain(random, False) for _ in range(3)]
 
 
 def terminal(random: Random) -> list[Step]:
     worked = [step for step in situations.WORKED if step.terminal]
-    return worked + _varied(random, situations.TERMINAL) + [_plain(random, True) for _ in range(2)]
+    return worked + _varied(random, situations.TERMINAL, _MODEST) + [_plain(random, True) for _ in range(2)]
 
 
 def crowded(random: Random) -> list[Step]:
@@ -84,10 +86,10 @@ def unusual(random: Random) -> list[Step]:
     ]
 
 
-def _varied(random: Random, steps: Iterable[Step]) -> list[Step]:
+def _varied(random: Random, steps: Iterable[Step], sizes: tuple[float, float] = (1.05, 1.6)) -> list[Step]:
     """The same kinds of step in other numbers."""
     return [
-        step.scaled(random.randrange(3, 20, 2) if step.whole else random.uniform(1.05, 1.6)).but(
+        step.scaled(random.randrange(3, 20, 2) if step.whole else random.uniform(*sizes)).but(
             alpha=step.alpha if step.alpha == 1 else step.alpha * random.uniform(1.05, 1.15)
         )
         for step in steps
@@ -99,9 +101,9 @@ def _plain(random: Random, ends: bool) -> Step:
     a, sibling = random.sample(_ACTIONS, 2)
     actions = random.sample(_ACTIONS, 3)
     return Step(
-        entry=random.uniform(3, 9),
+        entry=random.uniform(3, 7),
         r=random.choice((-1, 1)) * random.uniform(0.5, 3),
-        row={action: random.uniform(4, 9) for action in actions},
+        row={action: random.uniform(2, 7) for action in actions},
         a_next=random.choice(actions),
         terminal=ends,
         alpha=random.uniform(0.05, 0.95),

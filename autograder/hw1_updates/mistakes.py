@@ -1,17 +1,28 @@
 """The catalogue of mistakes for each of the three updates. The mistakes themselves are in catalogue/."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
+
+from msgspec.structs import replace
 
 from autograder.hw1_updates.catalogue import BY_ID, MISTAKES, telling
 from autograder.hw1_updates.catalogue.behaviour import Seen, look
 from autograder.hw1_updates.catalogue.deduction import Inquiry
 from autograder.hw1_updates.catalogue.formulas import formulas
-from autograder.hw1_updates.catalogue.probes import main_probes, wider_probes
+from autograder.hw1_updates.catalogue.probes import StepProbe, corner_probes, main_probes, wider_probes
 from autograder.hw1_updates.catalogue.update import Update
-from autograder.hw1_updates.steps import METHODS, TD0
+from autograder.hw1_updates.catalogue.ways import Q_SECTION, SARSA_SECTION, UPDATE
+from autograder.hw1_updates.steps import METHODS, Q_LEARNING, SARSA, TD0
 from tdkit.authoring import Catalogue, CounterExample, Function, Mistake, Outcome, Parts, Raised
+
+_OWN_SECTION = {TD0: UPDATE, Q_LEARNING: Q_SECTION, SARSA: SARSA_SECTION}
+
+
+def _placed(mistake: Mistake, method: str) -> Mistake:
+    """A mistake about the next value sends its maker to the section on the method that they were writing."""
+    about_a_method = mistake.section in (Q_SECTION, SARSA_SECTION)
+    return replace(mistake, section=_OWN_SECTION[method]) if about_a_method else mistake
 
 
 class UpdateCatalogue(Catalogue):
@@ -22,7 +33,7 @@ class UpdateCatalogue(Catalogue):
         }
         super().__init__(
             build=partial(Update, method),
-            mistakes={mistake: parts for mistake, parts in variants.items() if parts},
+            mistakes={_placed(mistake, method): parts for mistake, parts in variants.items() if parts},
             probes=main_probes(method),
             wider_probes=partial(wider_probes, method),
         )
@@ -55,8 +66,15 @@ class UpdateCatalogue(Catalogue):
         return telling.given(self.method, probe.step)
 
     def deduce(self, function: Function) -> list[Mistake]:
-        observed: Any = list(zip(self.probes, self.observe(function, self.probes), strict=True))
-        return [BY_ID[name] for name in Inquiry(self.method, function, observed).conclude()]
+        probes = [*self.probes, *self._corners]
+        observed: Any = list(zip(probes, self.observe(function, probes), strict=True))
+        return [
+            _placed(BY_ID[name], self.method) for name in Inquiry(self.method, function, observed).conclude()
+        ]
+
+    @cached_property
+    def _corners(self) -> list[StepProbe]:
+        return corner_probes(self.method)
 
     def formulas(self, function: Function) -> list[str]:
         return formulas(self.method, function)

@@ -128,6 +128,8 @@ TINY = [
     DOCK.but(entry=0, r=2e-9, row={"forward": 4e-9, "back": 3e-9}, alpha=0.8),
     EXIT.but(entry=1, r=1.000000005, alpha=0.8),
 ]
+# Every number on the way is whole, so no rounding can show.
+WHOLE_RESULT = DOCK.but(entry=1, r=2, row={"forward": 6, "back": 6}, alpha=0.5, gamma=0.5)
 # The reward, the target, the error and the result all have a 5 in the ninth place, so rounding must show.
 NINTH_PLACE = [
     DOCK.but(entry=0, r=0.123456785, row={"forward": 0.4, "back": 0.2}, alpha=1, gamma=0.5),
@@ -143,12 +145,18 @@ def _crossed() -> Iterator[Step]:
         yield EXIT.but(entry=entry, r=r, row={"stay": ahead}, alpha=(0.1, 0.5, 1)[k])
 
 
-# Too odd to name a mistake by, but they must be right all the same.
+# Too odd to match variants on, but they must be right all the same.
 FAR_CORNERS = [
     EXIT.but(s_next="aisle", a_next="back"),
     DOCK.but(s_next="dock", entry=-2, siblings={"left": -7}, a_next="left", alpha=1),
     DOCK.but(entry=1, row={"forward": 4, "back": 4}, gamma=0.5, whole=True),
     *_crossed(),
+    # Keys that could be taken for "there is no next state", or "no next action"
+    *(DOCK.but(s_next=key, row={key: 4}, a_next=key) for key in (0, -1, "terminal", "goal", "end", "done")),
+    DOCK.but(r=2),
+    DOCK.but(alpha=0.000001),
+    DOCK.but(gamma=0.001),
+    DOCK.but(gamma=0.9999),
     DOCK.but(entry=0.123456789, r=0.5, row={"forward": 0.314159265, "back": 0.271828185}),
     EXIT.but(entry=0.123456789, r=0.5),
     DOCK.but(row={"forward": 4, "wait": 4.0000001, "back": 3.9999999}, methods=ROWS),

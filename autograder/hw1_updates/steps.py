@@ -92,14 +92,27 @@ class Step:
 
     def scaled(self, factor: float) -> "Step":
         """The reward and every value times a positive factor, which keeps signs, zeros, ties and order."""
+        return self.with_numbers(lambda number: number * factor)
 
-        def scale(row: Row) -> Row:
-            return {action: value * factor for action, value in row.items()}
+    def with_numbers(self, change: Callable[[float], float]) -> "Step":
+        def changed(row: Row) -> Row:
+            return {action: change(value) for action, value in row.items()}
 
         return self.but(
-            entry=self.entry * factor,
-            r=self.r * factor,
-            row=self.row and scale(self.row),
-            siblings=scale(self.siblings),
-            others={state: scale(row) for state, row in self.others.items()},
+            entry=change(self.entry),
+            r=change(self.r),
+            row=self.row and changed(self.row),
+            siblings=changed(self.siblings),
+            others={state: changed(row) for state, row in self.others.items()},
+        )
+
+    def with_keys(self, change: Callable[[Any], Hashable]) -> "Step":
+        def changed(row: Row) -> Row:
+            return {change(action): value for action, value in row.items()}
+
+        return self.but(
+            **{name: change(getattr(self, name)) for name in ("s", "a", "s_next", "a_next")},
+            row=self.row and changed(self.row),
+            siblings=changed(self.siblings),
+            others={change(state): changed(row) for state, row in self.others.items()},
         )

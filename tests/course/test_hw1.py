@@ -157,7 +157,7 @@ def test_the_stale_row_is_explained_with_both_workings(diagnose):
     (mistake,), (example,) = found.mistakes, found.examples
     assert (mistake.id, mistake.section) == ("stale-terminal-row", "Terminal states")
     assert example.sentence().endswith(
-        "entry 4, reward 5 and a leftover 3 in the exit row, yours gives 4.925; it should be 4.25."
+        "entry 4, reward 5 and a leftover 3 in the exit entry, yours gives 4.925; it should be 4.25."
     )
     assert example.right_working == ("target = 5", "new entry = 4 + 0.25 × (5 - 4) = 4.25")
     assert example.your_working == ("target = 5 + 0.9 × 3 = 7.7", "new entry = 4 + 0.25 × (7.7 - 4) = 4.925")
@@ -219,12 +219,44 @@ def test_no_formula_is_told_that_a_further_case_contradicts():
         ("q_update", q_with(lambda row: sorted(row.values())[len(row) // 3]), {"not-the-largest"}),
         ("q_update", q_with(lambda row: max(-2.5, *row.values())), {"next-value-floored"}),
         ("q_update", q_with(lambda row: max(row.values()) * (len(row) > 1)), {"mishandles-row-size"}),
+        ("q_update", q_with(lambda row: max(row["forward"], row["back"])), {"hard-coded-names"}),
+        ("q_update", q_with(lambda row: max(row.values()) * (-1 not in row)), {"depends-on-key"}),
+        ("q_update", q_with(lambda row: max(row.values()) * any(row)), {"falsy-key"}),
+        ("q_update", q_with(lambda row: round(max(row.values()), 7) * any(row)), {"falsy-key", "rounds"}),
+        ("q_update", q_with(lambda row: max(row.values()) + 1e-7), {"slightly-off"}),
+        ("q_update", q_with(lambda row: max(row.values()) ** 2), {"wrong-next-value"}),
+        ("q_update", lambda *args: q_update(*args[:5], args[7], *args[5:7]), {"arguments-out-of-order"}),
+        ("td0_update", td0_with(lambda *_: 1.0), {"stores-constant"}),
+        (
+            "td0_update",
+            td0_with(lambda v, r, n, end, a, g: v + max(a, 1e-4) * (r + g * n * (not end) - v)),
+            {"mishandles-range-ends"},
+        ),
+        (
+            "td0_update",
+            td0_with(lambda v, r, n, end, a, g: v + a * (min(r, 2 * r) + g * n * (not end) - v)),
+            {"mishandles-negatives"},
+        ),
         ("q_update", q_with(lambda row: max(row.values())), set()),
         ("sarsa_update", sarsa_update, set()),
     ],
 )
 def test_behaviour_proves_what_no_variant_reproduces(name, answer, ids):
     assert {mistake.id for mistake in CATALOGUES[name].deduce(answer)} == ids
+
+
+def test_a_counter_example_states_any_other_entry_that_the_wrong_number_comes_from(diagnose):
+    def answer(Q, s, a, r, s_next, terminal, alpha, gamma):
+        Q[s][a] += alpha * (r + (0 if terminal else gamma * max(Q[s].values())) - Q[s][a])
+
+    (example,) = diagnose("q_update", answer, "ordinary").examples
+    assert "Q['dock'] = {'left': 7, 'right': 2}" in example.given
+
+
+@pytest.mark.parametrize(("name", "section"), [("q_update", "Q-learning"), ("sarsa_update", "SARSA")])
+def test_the_section_to_reread_is_on_the_method_being_written(name, section):
+    sections = {mistake.id: mistake.section for mistake in CATALOGUES[name].mistakes}
+    assert sections["blends-next-row"] == sections["repeats-action"] == section
 
 
 def test_a_remembered_next_value_is_deduced():

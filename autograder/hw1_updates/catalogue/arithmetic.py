@@ -166,6 +166,13 @@ MISTAKES: Ways = {
         alone(finish=lambda c: abs(c.new)),
     ],
     Mistake(
+        "squares-error",
+        "Your update squares the TD error.",
+        "A square has no sign, and the sign says which way to move.",
+        UPDATE,
+        "Squares the error",
+    ): [alone(adjust_error=lambda c: c.error * c.error)],
+    Mistake(
         "moves-one-way",
         "Your update moves the entry in one direction only.",
         "An estimate can be too high as well as too low. Both kinds of surprise should move it.",

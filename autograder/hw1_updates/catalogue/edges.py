@@ -180,8 +180,8 @@ MISTAKES: Ways = {
         RULES,
         "Rounds",
     ): [
-        *(rare(**_altering("new", _rounded(digits))) for digits in (2, 3, 4)),
-        *_anywhere("new", *map(_rounded, (0, 1, 6)), int, floor, _single_precision),
+        *(rare(**_altering("new", _rounded(digits))) for digits in (2, 3, 4, 6)),
+        *_anywhere("new", *map(_rounded, (0, 1)), int, floor, _single_precision),
         *_anywhere("target error step r next", _rounded(0), _rounded(1), int),
         *_anywhere("target", _rounded(2)),
         *_anywhere("error next", _single_precision),

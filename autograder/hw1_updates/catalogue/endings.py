@@ -118,7 +118,7 @@ MISTAKES: Ways = {
     ],
     Mistake(
         "reads-terminal-row",
-        "On a terminal step your update needs a next row or action, and fails when there is none to read.",
+        "On a terminal step your update goes wrong if the table has nothing to read for what comes next.",
         "Python does a look-up even if you then ignore the result or multiply it by zero. "
         "Decide whether the step is terminal before you touch the next state.",
         TERMINAL_STATES,
@@ -197,7 +197,7 @@ MISTAKES: Ways = {
     Mistake(
         "changes-terminal-row",
         "Your update changes what the table holds for the terminal state.",
-        "Leave that state's row out of your target, and leave it as it is in the table.",
+        "Leave that state out of your target, and leave it as it is in the table.",
         TERMINAL_STATES,
         "Overwrites the terminal row",
     ): [
@@ -223,8 +223,9 @@ MISTAKES: Ways = {
     ],
     Mistake(
         "accepts-empty-row",
-        "Your update raises no error when the next row is empty and the episode has not ended.",
-        "A default, or a loop that never runs, hides a broken table. This case must raise `ValueError`.",
+        "Your update can let an empty next row pass with no error, though the episode has not ended.",
+        "A default, or a loop that never runs, hides a broken table. "
+        "This case must `raise` a `ValueError`, not print or return one.",
         Q_SECTION,
         "Accepts an empty row",
     ): [

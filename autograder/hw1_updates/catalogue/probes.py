@@ -44,10 +44,15 @@ def main_probes(method: str) -> list[StepProbe]:
         *_probes(method, sorted(situations.UNUSUAL, key=lambda step: step.terminal), "unusual"),
         # Neither of these shows where a cap lies, so a few variants stand for every cap.
         *_probes(method, situations.LARGE, "unusual", Focus.DIGITS),
-        *_probes(method, situations.HUGE, "unusual"),
+        *_probes(method, [situations.WHOLE_RESULT], "unusual", Focus.DIGITS),
         *_probes(method, situations.NINTH_PLACE + situations.TINY, "unusual", Focus.DIGITS),
+        *_probes(method, situations.HUGE, "unusual"),
         *_probes(method, situations.MIXED, "unusual"),
     ]
+
+
+def corner_probes(method: str) -> list[StepProbe]:
+    return _probes(method, situations.FAR_CORNERS, "", Focus.DIGITS)
 
 
 def wider_probes(method: str) -> list[StepProbe]:

@@ -1,12 +1,15 @@
 """Tells a failed probe as a counter-example that can be checked on paper."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from autograder.hw1_updates.catalogue.behaviour import ABSENT, Change, Seen, side_effects
 from autograder.hw1_updates.catalogue.probes import Focus, StepProbe
+from autograder.hw1_updates.catalogue.update import Update
 from autograder.hw1_updates.catalogue.working import working
+from autograder.hw1_updates.situations import DOCK, GRID
 from autograder.hw1_updates.steps import SARSA, TD0, Step
-from tdkit.authoring import CounterExample, Parts, close, show
+from tdkit.authoring import CounterExample, Parts, close, run_all, show
 
 
 def counter_example(method: str, probe: StepProbe, seen: Seen, parts: Parts | None) -> CounterExample:
@@ -16,9 +19,10 @@ def counter_example(method: str, probe: StepProbe, seen: Seen, parts: Parts | No
     damage = _describe(method, changes[0]) if changes else ""
     right_working = working(method, step, probe.right, {})
     your_working: tuple[str, ...] = ()
+    also: list[str] = []
     right = f"be {show(probe.right)}"
     if probe.focus is Focus.REFUSAL:
-        yours, right = _not_refused(seen, entry), "raise ValueError and change nothing"
+        yours, right = _not_refused(seen, _left(step, entry)), "raise ValueError and change nothing"
     elif changes and (probe.focus is Focus.REST or close(entry, probe.right)):
         yours, right = damage, f"set {_own_name(method, step)} to {show(probe.right)} and change nothing else"
     elif outcome.error:
@@ -26,27 +30,40 @@ def counter_example(method: str, probe: StepProbe, seen: Seen, parts: Parts | No
     elif changes and entry is None:
         yours, right = damage, f"set {_own_name(method, step)} to {show(probe.right)}"
     else:
-        yours = (
-            f"leaves the entry at {show(entry)}" if close(entry, step.entry, 0) else f"gives {show(entry)}"
-        )
+        yours = _left(step, entry)
         if "returned" in seen.marks:
             yours = f"returns {show(outcome.result)} but {yours}"
         if changes:
             yours, right = f"{yours} and {damage}", f"{right}, with nothing else changed"
         if parts is not None:
             your_working = working(method, step, entry, parts)
-    return CounterExample(
-        given(method, step), yours, right, right_working, your_working, _call(method, probe)
-    )
+            also = _also_read(method, step, parts)
+    missed_key = outcome.error is not None and outcome.error.kind == "KeyError" and not step.terminal
+    inputs = given(method, step, also, by_name=missed_key)
+    return CounterExample(inputs, yours, right, right_working, your_working, _call(method, probe))
 
 
-def given(method: str, step: Step) -> str:
-    """A step's inputs, to follow "With"."""
+def _also_read(method: str, step: Step, parts: Parts) -> list[str]:
+    """Entries that have no part in the step, but that the wrong number comes from."""
+
+    def result(case: Step) -> Any:
+        (outcome,) = run_all(Update(method, **parts), [case.arguments(method)])
+        return case.entry_in(outcome.args[0], method)
+
+    theirs, table = result(step), step.table(method)
+    states = [] if close(result(step.but(others={})), theirs) else list(step.others)
+    if not step.loops and not close(result(step.but(siblings={})), theirs):
+        states.insert(0, step.s)
+    return [f"{_name(method, (s,))} = {(show if method == TD0 else _row)(table[s])}" for s in states]
+
+
+def given(method: str, step: Step, also: Sequence[str] = (), by_name: bool = False) -> str:
+    """A step's inputs, to follow "With". Keys are left out unless they are odd, or asked for `by_name`."""
     facts = [f"α {show(step.alpha)}", f"γ {show(step.gamma)}"]
-    keys = (*step.place(method), step.s_next)
-    if not all(key and isinstance(key, str) for key in keys) or (step.s_next == "exit" and not step.terminal):
+    usual = all(key and isinstance(key, str) for key in (*step.place(method), step.s_next))
+    if by_name or not usual or not (step.terminal or step.s_next in (step.s, DOCK.s_next, GRID.s_next)):
         facts.append(_route(method, step))
-    facts += [f"{'the int ' if step.whole else ''}entry {show(step.entry)}", f"reward {show(step.r)}"]
+    facts += [f"{'the int ' if step.whole else ''}entry {show(step.entry)}", *also, f"reward {show(step.r)}"]
     facts += _ending(method, step) if step.terminal else _continuation(method, step)
     return f"{', '.join(facts[:-1])} and {facts[-1]}"
 
@@ -67,7 +84,8 @@ def _continuation(method: str, step: Step) -> list[str]:
 
 
 def _ending(method: str, step: Step) -> list[str]:
-    row, place = step.next_row, "the exit row" if step.s_next == "exit" else "the terminal state's row"
+    row = step.next_row
+    place = f"the {'exit' if step.s_next == 'exit' else 'terminal'} {'entry' if method == TD0 else 'row'}"
     if row is None:
         held = f"a terminal step into {step.s_next!r}, which is not in the table"
     elif not row:
@@ -87,9 +105,13 @@ def _row(row: Any) -> str:
     return "{" + ", ".join(f"{action!r}: {show(value)}" for action, value in row.items()) + "}"
 
 
-def _not_refused(seen: Seen, entry: Any) -> str:
+def _left(step: Step, entry: Any) -> str:
+    return f"leaves the entry at {show(entry)}" if close(entry, step.entry, 0) else f"gives {show(entry)}"
+
+
+def _not_refused(seen: Seen, instead: str) -> str:
     if seen.outcome.error is None:
-        return f"raises nothing and gives {show(entry)}"
+        return f"raises nothing and {instead}"
     late = " after changing the table" if seen.outcome.error.kind == "ValueError" else ""
     return f"raises {seen.outcome.error.kind}{late}"
 

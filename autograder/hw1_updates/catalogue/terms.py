@@ -23,7 +23,11 @@ def slips_in(method: str, terminal: bool, weights: Mapping[str, np.ndarray]) -> 
     future = sum(ahead.values(), 0 * ALPHA)
     if _equal(reward, 0) and _equal(entry, 1) and not ahead and _equal(constant, 0):
         return ["skips-terminal-update"] if terminal else []
+    if _equal(reward, 0) and _equal(entry, 0) and not ahead and _is_constant(constant):
+        return ["stores-constant"]
     step = _step_size(entry, reward, future)
+    if step is None and not terminal and not ahead and _equal(entry, 1 - reward + reward * GAMMA):
+        return [slip for slip in ("bootstraps-from-own-state", _step_slip(reward)) if slip]
     if step is None:
         return []
     slips = [_step_slip(step), _entry_slip(entry, step), _reward_slip(reward, step, terminal)]

@@ -1,5 +1,7 @@
 """Mistakes in which entry is updated, and in what else happens to the table."""
 
+from collections.abc import Callable, Iterable
+from itertools import accumulate
 from typing import Any
 
 from autograder.hw1_updates.catalogue.update import Call, Part, greedy, refuse
@@ -53,6 +55,16 @@ def _take_from_row(c: Call) -> None:
     del c.row[c.a_next if c.method == SARSA else greedy(c.row)]
 
 
+def _in_the_loop(values: Callable[[Any], Iterable[Any]]) -> Part:
+    def move(c: Call) -> Any:
+        entry = c.old
+        for value in values(c.row.values()):
+            entry += c.alpha * (c.r + c.gamma * value - entry)
+        return entry
+
+    return move
+
+
 MISTAKES: Ways = {
     Mistake(
         "wrong-old-estimate",
@@ -77,7 +89,8 @@ MISTAKES: Ways = {
     Mistake(
         "updates-wrong-entry",
         "Your update is aimed at the wrong entry of the table.",
-        "A step is evidence about where it began: the state that was left, and the action taken there.",
+        "A step is evidence about where it began: the state that was left, and the action taken there. "
+        "Check the keys that you write to, and that no loop has reused their names.",
         UPDATE,
         "Updates the wrong entry",
     ): [
@@ -95,7 +108,7 @@ MISTAKES: Ways = {
         "replaces-row",
         "Your update replaces the state's whole row, and the other actions are lost.",
         "`Q[s]` holds every action of the state. Only one of its entries should change.",
-        Q_SECTION,
+        RULES,
         "Replaces the whole row",
     ): [
         rare(*ROWS, write=lambda c: c.table.update({c.s: {c.a: c.new}})),
@@ -131,7 +144,8 @@ MISTAKES: Ways = {
     Mistake(
         "no-update",
         "Your function leaves the table as it was.",
-        "Changing a local variable, or a copy of the table or of a row, does not change the caller's dict.",
+        "Changing a local variable, a global table, or a copy of the table or of a row does not change "
+        "the caller's dict.",
         RULES,
         "Changes nothing",
     ): [common(write=lambda c: None), alone(Q_LEARNING, skip=lambda c: True, empty=lambda c: 0)],
@@ -144,6 +158,24 @@ MISTAKES: Ways = {
     ): [
         rare(skip=lambda c: not c.terminal),
         alone(Q_LEARNING, skip=lambda c: not c.terminal, empty=lambda c: 0),
+    ],
+    Mistake(
+        "updates-only-greedy",
+        "Your update learns only when the action taken has the largest entry of its row.",
+        "An action that looks bad can prove itself only if its entry is updated when it is tried.",
+        Q_SECTION,
+        "Skips exploratory actions",
+    ): each_branch(alone(*ROWS, skip=lambda c: c.old < c.best(c.s)))[:2],
+    Mistake(
+        "updates-once-per-action",
+        "Your function updates the entry once for each action of the next row.",
+        "One step gives one update. Check which lines are indented under your `for`.",
+        Q_SECTION,
+        "Updates inside the loop",
+    ): [
+        alone(Q_LEARNING, empty=empty, **on_branch(False, move=_in_the_loop(values)))
+        for values in (iter, lambda row: accumulate(row, max))
+        for empty in (refuse(ValueError), lambda c: 0)
     ],
     Mistake(
         "missing-key",
