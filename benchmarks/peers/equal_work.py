@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tdkit.blueprint import Blueprint
 from tdkit.handout.building import Notebook
-from tdkit.notebook.program import build_program
+from tdkit.notebook.assembly import build_program
 from tdkit.notebook.provided import Provided
 from tdkit.notebook.reading import read_notebook
 

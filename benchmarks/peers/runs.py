@@ -60,7 +60,9 @@ def run_nbgrader(bench: Bench, blueprint: Blueprint, sample: list[Path]) -> tupl
     """What `autograde` and `generate_feedback` cost, and who passed what."""
     name = blueprint.assignment.name
     environment = peer_environment(blueprint, bench.new_folder())
-    solved = notebook_bytes(fill_in(blueprint, build_handout(blueprint, hints=False), right_answers(blueprint)))
+    solved = notebook_bytes(
+        fill_in(blueprint, build_handout(blueprint, hints=False), right_answers(blueprint))
+    )
     grading, feedback = [], []
     # The first round only warms the caches.
     for notebooks in (sample[:1], sample[:1], sample):

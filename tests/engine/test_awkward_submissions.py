@@ -40,6 +40,12 @@ def unstamped_with_other_numbers():
     return restamped(draft.stripped(), "")
 
 
+def written_into_the_next_cell():
+    draft = Draft().blank(WRITTEN)
+    draft.cells[draft.index(WRITTEN) + 1]["source"] += f"\n\n{PROSE}"
+    return draft
+
+
 # Each is the work, and what the student or staff must be told.
 FULL_MARKS = {
     "duplicated-cell": lambda: (Draft().split("q_update", RIGHT_Q, RIGHT_Q), ""),
@@ -57,6 +63,42 @@ FULL_MARKS = {
         Draft().split("q_update", Q_HEADER, FIRST_LINE, SECOND_LINE).stripped(),
         "",
     ),
+    "split-after-the-indent": lambda: (
+        Draft().split("q_update", Q_HEADER + FIRST_LINE + "    ", SECOND_LINE.lstrip()),
+        "",
+    ),
+    "split-losing-the-indent": lambda: (
+        Draft().split("q_update", Q_HEADER + FIRST_LINE.rstrip(), SECOND_LINE.lstrip()),
+        "",
+    ),
+    "split-within-a-line": lambda: (Draft().split("q_update", RIGHT_Q[:20], RIGHT_Q[20:]), ""),
+    "indented-trial-call": lambda: (
+        Draft().after("q_update", "Q = {}", "    q_update(Q)").after("q_update", "    q_update(Q)"),
+        "",
+    ),
+    "function-moved-below-its-use": lambda: (
+        Draft().answer(
+            "stale_by_hand", "V = {0: 3}\ntd0_update(V, 0, 2.8, 0, True, 0.2, 0)\nstale_by_hand = V[0]"
+        ),
+        "",
+    ),
+    "helper-name-reused-alike": lambda: (
+        Draft()
+        .answer("q_update", "pick = max\n" + RIGHT_Q.replace("max(", "pick("))
+        .at_end("pick = min\ndef worst(row):\n    return pick(row)"),
+        "",
+    ),
+    "helper-made-markdown": lambda: (
+        Draft()
+        .answer("q_update", RIGHT_Q.replace("max(", "best("))
+        .before("q_update", "best = max", kind="markdown"),
+        "text cell",
+    ),
+    "written-made-code-that-runs": lambda: (Draft().answer(WRITTEN, "q_update = 2.15", cell_type="code"), ""),
+    "reset-at-the-end": lambda: (Draft().at_end("%reset -f"), ""),
+    "unknown-cell-magic": lambda: (Draft().answer("q_update", "%%memit\n" + RIGHT_Q), ""),
+    "pauses": lambda: (Draft().q_does("import time\ntime.sleep(0.5)"), ""),
+    "saved-flood-of-dicts": lambda: (with_output("{}[]" * 1_100_000), ""),
     "indented-scratch": lambda: (Draft().after("q_update", "    raise KeyError('mine')"), "KeyError"),
     "metadata-stripped": lambda: (Draft().stripped(), ""),
     "answer-in-new-cell": lambda: (Draft().blank("q_update").after("q_update", RIGHT_Q), ""),
@@ -179,6 +221,7 @@ ONE_NEEDS_ATTENTION = {
         Draft().q_does("k").before("q_update", "k = open('/content/drive/k.txt')"),
         "k.txt",
     ),
+    "drive-script": lambda: (Draft().answer("q_update", "exec(open('/content/td.py').read())"), "td.py"),
     "prose-around-code": lambda: (
         Draft().answer("q_update", f"Here it is:\n{RIGHT_Q}", cell_type="markdown"),
         "Cell 40",
@@ -188,6 +231,12 @@ ONE_NEEDS_ATTENTION = {
 ZERO = {
     "answer-deleted": lambda: (Draft().without("q_update"), "No answer was found"),
     "later-wrong-answer": lambda: (Draft().at_end(Q_HEADER + "    pass"), "later one counts"),
+    "helper-revised-wrongly": lambda: (
+        Draft()
+        .answer("q_update", "step = 1\n" + RIGHT_Q.replace("+= alpha", "+= step * alpha"))
+        .at_end("step = 2"),
+        "Lost",
+    ),
     "syntax-error": lambda: (
         Draft().answer("q_update", RIGHT_Q.replace("):", ")")),
         "SyntaxError at cell 40, line 1",
@@ -208,6 +257,9 @@ WRITTEN_FOUND = {
     "written-stripped": lambda: (Draft().answer(WRITTEN, PROSE).stripped(), ""),
     "written-below-placeholder": lambda: (Draft().blank(WRITTEN).after(WRITTEN, PROSE, kind="markdown"), ""),
     "written-made-code": lambda: (Draft().answer(WRITTEN, PROSE, cell_type="code").stripped(), ""),
+    "written-at-the-top": lambda: (Draft().blank(WRITTEN).before("q_update", PROSE, kind="markdown"), ""),
+    "written-as-a-string": lambda: (Draft().blank(WRITTEN).at_end(f'answer = """{PROSE}"""'), ""),
+    "written-into-our-text": lambda: (written_into_the_next_cell(), ""),
     "written-at-the-end": lambda: (Draft().blank(WRITTEN).at_end(PROSE, kind="markdown"), ""),
 }
 

@@ -80,6 +80,8 @@ def graded(tmp_path_factory, temporary):
         f"gives-{name}": Draft().answer("q_update", Q_HEADER + body) for name, body in GIVEN_BACK.items()
     }
     students["many-loops"] = Draft().at_end(*["while True: pass"] * 200)
+    tried_often = "V = {0: 2.96}\nstale_by_hand = V[0]\n" + "q_update(V, *range(7))\n" * 200
+    students["hang-tried-often"] = Draft().q_does("while True: pass").at_end(tried_often)
     students["terminal-crash"] = Draft().q_does("if terminal: import os; os._exit(1)")
     students["cyclic-return"] = Draft().answer(
         "q_update", Q_HEADER + Q_BODY + "    x = []; x.append(x); return x"
@@ -125,6 +127,13 @@ def test_a_crash_on_one_branch_keeps_the_other_and_shows_a_case(graded):
     mark = graded["terminal-crash"]["questions"]["q_update"]
     assert 0 < mark["score"] < mark["max_score"]
     assert mark["counter_examples"][0]["yours"] == "ended Python"
+
+
+def test_many_trial_calls_of_a_hanging_function_cost_only_that_question(graded):
+    assert (graded["hang-tried-often"]["status"], lost(graded["hang-tried-often"])) == (
+        "graded",
+        {"q_update"},
+    )
 
 
 def test_every_function_can_hang(graded):

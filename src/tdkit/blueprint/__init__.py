@@ -1,11 +1,11 @@
 """An assignment as its author wrote it, for one term: notebook, answer key, helpers and reference."""
 
-from tdkit.blueprint.loading import CLOSING_HEADING, Blueprint, Question, SourceCell, load_blueprint
+from tdkit.blueprint.loading import CLOSING_TEXT, Blueprint, Question, SourceCell, load_blueprint
 from tdkit.blueprint.reference import reference_source
 from tdkit.blueprint.samples import Sample, load_samples
 
 __all__ = [
-    "CLOSING_HEADING",
+    "CLOSING_TEXT",
     "Blueprint",
     "Question",
     "Sample",

@@ -19,8 +19,14 @@ from tdkit.course.modules import describe_fault, import_from
 from tdkit.errors import UserError
 from tdkit.results import Kind, QuestionInfo
 
-CLOSING_HEADING = "## Handing in"
-"""Opens the text that `release` adds after the author's cells."""
+# `release` adds this after the author's cells, and grading knows it for the handout's own.
+CLOSING_TEXT = """\
+## Handing in
+
+1. Restart the kernel and run all cells, and see below that no question is left out.
+2. **Save the notebook.**
+3. Hand in the `.ipynb` file, or run the last cell again and hand in the zip that it makes. \
+On Colab, choose File > Download > Download .ipynb."""
 
 _PLACEHOLDER = re.compile(r"\{\{\s*([A-Za-z_]\w*)\s*\}\}")
 

@@ -32,7 +32,10 @@ def used_names(node: ast.AST) -> set[str]:
             local.add(child.arg)
         elif isinstance(child, ast.Global):
             shared.update(child.names)
-    return read - (local - shared) if isinstance(node, ast.FunctionDef) else read
+    if not isinstance(node, ast.FunctionDef):
+        return read
+    outside = filter(None, [*node.decorator_list, *node.args.defaults, *node.args.kw_defaults])
+    return (read - (local - shared)).union(*map(used_names, outside))
 
 
 def imported_modules(node: ast.AST) -> set[str]:

@@ -25,7 +25,7 @@ BY_STOP = {
     "time": Mistake(
         "never-finishes",
         "Your function does not finish within the time limit.",
-        "Look for a loop whose condition never changes.",
+        "Look for a loop whose condition never changes, or for waiting or a flood of printing.",
         label="Never finishes",
     ),
     "memory": Mistake(
@@ -46,7 +46,7 @@ BY_STOP["wall"] = BY_STOP["time"]
 _BY_KIND = {
     "NameError": Mistake(
         "undefined-name",
-        "Your function uses a name that nothing in the notebook defines.",
+        "Your code uses a name that nothing in the notebook defines.",
         "Check the spelling. A name from a cell that you deleted works only until the kernel restarts.",
         label="Undefined name",
     ),

@@ -7,10 +7,11 @@ from tdkit.authoring import Raised
 from tdkit.diagnosis.common import BY_STOP, SYNTAX_ERROR, mistake_behind
 from tdkit.grading.sitting import Sitting
 from tdkit.notebook.program import Program
+from tdkit.notebook.statements import Statement
 from tdkit.results import Diagnosis, ErrorSite, Excerpt, QuestionResult
 
 _MAX_EXCERPTS, _MAX_EXCERPT_CHARACTERS = 20, 10_000
-_COURSE_FILES = re.compile(r"\b(solutions|autograder|tdkit|gradebook|submitted|proc|git)\b|course\.toml")
+_COURSE_FILES = re.compile(r"\b(solutions|autograder|tdkit|gradebook|submitted|proc)\b|\.git\b|course\.toml")
 _NEWER_SYNTAX = re.compile(r"""\b[rR]?[fF][rR]?["'].*\{|^\s*(type \w+ *=|def \w+\[)""")
 
 
@@ -40,27 +41,43 @@ def site_of(error: Raised, program: Program) -> ErrorSite:
     return ErrorSite(error.kind[:40], error.message[:300], cell, line, program.line(cell, line))
 
 
-def check_nothing_lacking(sitting: Sitting, name: str, error: Raised | None = None) -> None:
+def check_nothing_lacking(
+    sitting: Sitting, name: str, error: Raised | None = None, *, misses_a_name: bool = False
+) -> None:
     """An answer that fails for want of a package or a file may well be right."""
-    needed = sitting.program.needed_for([name], through_effects=False)
-    for found in filter(None, [error, *map(sitting.errors.get, needed)]):
-        subject = found.subject[:200]
-        if _COURSE_FILES.search(subject):
-            continue
-        if found.kind == "ModuleNotFoundError":
-            raise NeedsAttention(f"{name} needs the package {subject}, which is not installed for grading.")
-        if found.kind == "FileNotFoundError":
-            raise NeedsAttention(
-                f"{name} needs the file {subject or found.message[:200]}, which was not handed in."
-            )
-        if found.kind == "OSError" and "Read-only" in found.message:
-            raise NeedsAttention(f"{name} writes the file {subject}, which this sandbox cannot allow.")
+    program = sitting.program
+    needed = program.needed_for([name])
+    suspects = [placed for placed in needed if "*" not in placed.statement.binds]
+    if misses_a_name:
+        suspects += [placed for placed in sitting.errors if _defines_unseen_names(placed.statement)]
+        for used in (used for placed in needed for used in placed.statement.uses if used in program.doubts):
+            raise NeedsAttention(program.doubts[used])
+    for found in filter(None, [error, *map(sitting.errors.get, suspects)]):
+        if not _COURSE_FILES.search(found.subject or found.message) and (lack := _what_it_lacks(found)):
+            raise NeedsAttention(f"{name} {lack}.")
 
 
-def explain_absence(sitting: Sitting, result: QuestionResult) -> None:
+def _defines_unseen_names(statement: Statement) -> bool:
+    return "*" in statement.binds or bool({"exec", "get_ipython"} & statement.uses)
+
+
+def _what_it_lacks(error: Raised) -> str:
+    subject, message = error.subject[:200], error.message[:200].rstrip(".")
+    if error.kind == "ModuleNotFoundError":
+        return f"needs the package {subject}, which is not installed for grading"
+    if error.kind == "ImportError":
+        return f"needs something that grading's Python or packages lack: {message}"
+    if error.kind == "FileNotFoundError" or re.search(r"^File .* not found", message):
+        return f"needs a file that was not handed in: {subject or message}"
+    if error.kind == "OSError" and "Read-only" in message:
+        return f"writes the file {subject}, which this sandbox cannot allow"
+    return ""
+
+
+def explain_absence(sitting: Sitting, result: QuestionResult, *, is_function: bool) -> None:
     """Fills in the result of a question whose name the notebook did not define."""
     name, program = result.id, sitting.program
-    check_nothing_lacking(sitting, name)
+    check_nothing_lacking(sitting, name, misses_a_name=is_function or bool(program.binders(name)))
     if name in program.doubts:
         raise NeedsAttention(program.doubts[name])
     result.score = 0.0

@@ -38,7 +38,9 @@ class Explainer:
         if stop:
             self._explain_stop(sitting, trial, stop, result)
         if trial.verdicts.raised:
-            check_nothing_lacking(sitting, result.id, error)
+            check_nothing_lacking(
+                sitting, result.id, error, misses_a_name="NameError" in trial.verdicts.raised
+            )
 
     def run_checks(self, sitting: Sitting, name: str) -> tuple[list[CriterionResult], Raised | None]:
         """The visible tests, each with the message that the notebook's check would show."""

@@ -29,16 +29,16 @@ class Trial:
 
 
 def score_function(suite: Suite, sitting: Sitting, name: str, seconds: float) -> Trial:
-    """A function that raises or crashes gets a second try, alone, in case other code was the cause."""
+    """A function that loses marks gets a second try, alone, if other code may have been the cause."""
     trial = _try(suite, sitting, name, seconds, None)
-    if not _may_be_innocent(trial.verdicts, sitting):
+    verdicts, program = trial.verdicts, sitting.program
+    if not verdicts.failed:
         return trial
-    program = sitting.program
-    only = (
-        program.as_when_defined(name) if "TypeError" in trial.verdicts.raised else program.needed_for([name])
-    )
+    only = program.as_when_defined(name, revisions="TypeError" not in verdicts.raised)
+    if only == program.needed_for([name]) and not _may_be_innocent(verdicts, sitting):
+        return trial
     alone = _try(suite, sitting, name, seconds, only)
-    return alone if alone.verdicts.met > trial.verdicts.met else trial
+    return alone if alone.verdicts.met > verdicts.met else trial
 
 
 def _may_be_innocent(verdicts: Verdicts, sitting: Sitting) -> bool:

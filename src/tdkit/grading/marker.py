@@ -7,7 +7,7 @@ from tdkit.authoring import Written
 from tdkit.authoring.calls import Stopped
 from tdkit.blueprint import Blueprint, Question
 from tdkit.course.modules import describe_fault
-from tdkit.grading.absences import NeedsAttention, excerpts, explain_absence, site_of
+from tdkit.grading.absences import NeedsAttention, check_nothing_lacking, excerpts, explain_absence, site_of
 from tdkit.grading.explaining import Explainer, trace_inherited
 from tdkit.grading.functions import Trial, score_function
 from tdkit.grading.pool import undetermined
@@ -78,7 +78,6 @@ class Marker:
                 mark.notes += filter(
                     None, [found.note if found.text else "No answer was found: it is blank or missing."]
                 )
-                result.attention += filter(None, [found.doubt])
 
     def _mark_the_rest(self, sitting: Sitting, result: Result) -> None:
         marks = {mark.id: mark for mark in result.questions if mark.id in sitting.program.questions}
@@ -117,9 +116,11 @@ class Marker:
             mark.notes.append(f"When {name} was read, it {stop}.")
             return None
         if not value.defined:
-            explain_absence(sitting, mark)
+            explain_absence(sitting, mark, is_function=key is None)
         elif key is not None and not isinstance(key, Written):
             mark_value(mark, key, value.value)
+            if mark.score != mark.max_score:
+                check_nothing_lacking(sitting, name)
         elif not value.is_function:
             mark.score = 0.0
             mark.notes.append(f"By the end of the notebook, {name} is no longer a function.")

@@ -1,5 +1,6 @@
 """One submission's time in the sandbox: it loads the notebook, and loads it again after a hang or a crash."""
 
+from collections import Counter
 from collections.abc import Collection
 from functools import cached_property
 from time import monotonic
@@ -34,6 +35,7 @@ class Sitting:
         self._hurry = hurry
         self._whole = Allowance(server.limits.submission_seconds, cause="budget")
         self._statements = list(self.program.placed)
+        self._stops_left = iter(range(_MAX_STOPS))
         self._child: Child | None = None
         self._loaded: list[Placed] | None = None
 
@@ -110,7 +112,7 @@ class Sitting:
                     return None
                 current, child.allowance = statements[reply.step], self.allow(seconds)
         except Stopped as stop:
-            if current is None or stop.concerns_submission or len(self.stops) >= _MAX_STOPS:
+            if current is None or stop.concerns_submission or next(self._stops_left, None) is None:
                 raise
             self._blame(current, stop)
             return None
@@ -126,6 +128,18 @@ class Sitting:
         self.stops[statement] = stop
         if len(self.stops) >= _STOPS_BEFORE_TRIMMING:
             self._trim(self._statements, "that had to be stopped")
+            self._spare_the_same_hang(stop)
+
+    def _spare_the_same_hang(self, stop: Stopped) -> None:
+        """Once a function has hung twice, other trial calls of it are not given their full time each."""
+        hangs = Counter(
+            name for placed, why in self.stops.items() if why.is_timeout for name in placed.statement.uses
+        )
+        hanging = {name for name in self.program.questions if hangs[name] > 1}
+        for placed in self._statements:
+            statement = placed.statement
+            if statement.kind in ("call", "other") and statement.uses & hanging:
+                self.stops.setdefault(placed, Stopped(stop.cause, "calls a function that does not finish"))
 
     @property
     def has_stray_statements(self) -> bool:

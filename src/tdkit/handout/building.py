@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from tdkit.blueprint import CLOSING_HEADING, Blueprint, Question, SourceCell
+from tdkit.blueprint import CLOSING_TEXT, Blueprint, Question, SourceCell
 from tdkit.handout.set_up import checked_questions, set_up_source
 from tdkit.handout.visible import VisibleTests
 
@@ -12,13 +12,6 @@ Notebook = dict[str, Any]
 Cell = dict[str, Any]
 
 _VALID_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
-_HANDING_IN = f"""\
-{CLOSING_HEADING}
-
-1. Restart the kernel and run all cells, and see below that no question is left out.
-2. **Save the notebook.**
-3. Hand in the `.ipynb` file, or run the last cell again and hand in the zip that it makes. \
-On Colab, choose File > Download > Download .ipynb."""
 
 
 def build_handout(blueprint: Blueprint, *, hints: bool = True) -> Notebook:
@@ -36,7 +29,7 @@ def build_handout(blueprint: Blueprint, *, hints: bool = True) -> Notebook:
         cells.append(_authored(cell, [blueprint.questions[name] for name in cell.answers]))
         cells += [_check(blueprint.questions[name]) for name in cell.answers if name in checked]
     cells += [
-        _generated("handing-in", "markdown", _HANDING_IN),
+        _generated("handing-in", "markdown", CLOSING_TEXT),
         _generated("overview", "code", "grader.check_all()"),
         _generated("export", "code", "grader.export(pdf=False)"),
     ]

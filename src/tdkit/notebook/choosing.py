@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from tdkit.notebook.program import Program, build_program
+from tdkit.notebook.assembly import build_program
+from tdkit.notebook.program import Program
 from tdkit.notebook.provided import Provided
 from tdkit.notebook.reading import Notebook, Unreadable, read_notebook
 from tdkit.notebook.written import WrittenAnswer, find_written_answers

@@ -2,11 +2,14 @@
 
 import re
 
-_WRAPPERS = frozenset({"time", "timeit", "capture", "prun", "debug"})
+_WRITE_FILES = frozenset({"writefile", "file"})
 _SHELLS = frozenset({"pip", "conda", "mamba", "uv", "bash", "sh", "script", "system", "sx", "sc", "shell"})
-_DISPLAY_ONLY = frozenset(
+_OTHER_LANGUAGES = frozenset(
+    {"html", "markdown", "latex", "javascript", "js", "svg", "sql", "r", "perl", "ruby"}
+)
+_WITHOUT_EFFECT = frozenset(
     "matplotlib config load_ext reload_ext autoreload aimport timeit debug pdb xmode who whos pinfo "  # noqa: SIM905
-    "html markdown latex javascript js svg ls cd pwd cat clear".split()
+    "ls cd pwd cat clear reset reset_selective".split()
 )
 _CELL_MAGIC = re.compile(r"((?:[ \t]*(?:#.*)?\n)*)[ \t]*%%(\w+)(.*)")
 _LINE = re.compile(r"([ \t]*)(?:([\w.]+(?:, *\w+)*) *= *)?(?:!(?!=)(.*)|%{1,2}([A-Za-z]\w*) *(.*))")
@@ -20,12 +23,12 @@ def unwrap_cell(source: str) -> tuple[str, bool]:
     while magic := _CELL_MAGIC.match(source):
         before, name, rest = magic.groups()
         body = source[magic.end() :]
-        if name in _WRAPPERS:
-            source = before + body
-        elif name in _SHELLS or name.lower() in _DISPLAY_ONLY:
-            return "", name in _SHELLS
-        else:
+        if name in _WRITE_FILES:
             return f"{before}get_ipython().run_cell_magic({name!r}, {rest.strip()!r}, {body[1:]!r})", False
+        if name in _SHELLS or name.lower() in _OTHER_LANGUAGES:
+            return "", name in _SHELLS
+        # Any other times, captures or profiles ordinary Python.
+        source = before + body
     return _PROMPT.sub("", source) if re.match(r"\s*(>>>|In \[\d*\]:)", source) else source, False
 
 
@@ -40,7 +43,7 @@ def rewrite_line(line: str) -> tuple[str, bool]:
     indent, target, command, name, rest = magic.groups()
     start = f"{indent}{target} = " if target else indent
     shell = command is not None or name in _SHELLS
-    if shell or name in _DISPLAY_ONLY:
+    if shell or name in _WITHOUT_EFFECT:
         return start + ("[]" if target else "pass"), shell
     if name == "time":
         return start + (rest or "pass"), False

@@ -3,12 +3,14 @@
 import re
 from functools import lru_cache
 
-from tdkit.blueprint import CLOSING_HEADING, Blueprint, SourceCell
+from tdkit.blueprint import CLOSING_TEXT, Blueprint, SourceCell
 from tdkit.notebook.reading import Cell
 from tdkit.notebook.statements import Statement, parse_cell
 
 _NUMBER = re.compile(r"[-\N{MINUS SIGN}]?\d+(?:\.\d+)?|\{\{\s*\w+\s*\}\}")
 _OPENING = 60
+_LETTERS_OF_A_QUOTE = 30
+_MAX_TEXT = 200_000
 
 
 class Provided:
@@ -23,7 +25,9 @@ class Provided:
             if cell.kind == "code":
                 self._learn(cell)
         prose = [cell for cell in blueprint.cells if cell.kind != "code" and not cell.answers]
-        self._by_id = {cell.id: cell for cell in prose}
+        prose.append(SourceCell(0, "", "markdown", CLOSING_TEXT))
+        self._all_prose = "".join(_letters(cell.source) for cell in prose)
+        self._by_id = {cell.id: cell for cell in prose if cell.id}
         self._by_text = {cell.source.strip(): cell for cell in prose}
         self._by_opening = {_wording(cell.source)[:_OPENING]: cell for cell in prose}
 
@@ -58,19 +62,36 @@ class Provided:
             or self._by_opening.get(_wording(cell.source[:1000])[:_OPENING])
         )
 
-    def is_prose(self, cell: Cell) -> bool:
-        return cell.source.lstrip().startswith(CLOSING_HEADING) or self.prose_behind(cell) is not None
+    def students_text(self, cell: Cell) -> str:
+        """A text cell less the handout's own lines, which may have been merged into it or wrapped anew."""
+        if cell.source.strip() in self._by_text:
+            return ""
+        is_edited = self.prose_behind(cell) is not None
+
+        def is_ours(line: str) -> bool:
+            letters = _letters(line)
+            if is_edited and line.strip() and not line.startswith("```"):
+                return "{{" in line or letters in self._all_prose
+            return (
+                len(letters) >= _LETTERS_OF_A_QUOTE or line.startswith("##")
+            ) and letters in self._all_prose
+
+        return "\n".join(line for line in cell.source[:_MAX_TEXT].split("\n") if not is_ours(line)).strip(
+            "\n"
+        )
 
     def has_other_numbers(self, cell: Cell) -> bool:
         original = self.prose_behind(cell)
-        if (
-            not (original and original.by_term)
-            or original.source.strip() == cell.source.strip()
-            or "{{" in cell.source
-        ):
+        if not (original and original.by_term) or cell.source == original.source or "{{" in cell.source:
             return False
-        renumbered = _NUMBER.findall(cell.source) != _NUMBER.findall(original.source)
-        return renumbered and _wording(cell.source) == _wording(original.source)
+        theirs, ours = _NUMBER.findall(cell.source), _NUMBER.findall(original.source)
+        return (
+            len(theirs) == len(ours) and theirs != ours and _wording(cell.source) == _wording(original.source)
+        )
+
+
+def _letters(line: str) -> str:
+    return re.sub(r"[\W\d_]+", "", line)
 
 
 @lru_cache(maxsize=256)

@@ -9,6 +9,7 @@ from typing import Any
 MAX_CELLS = 5000
 _MAX_JSON_CONTAINERS = 2_000_000
 _STAMP = re.compile(r"tdkit-handout:([A-Za-z][\w-]*):[0-9a-f]{12}")
+_JSON_STRING = re.compile(r'(?s)"(?:[^"\\]++|\\.)*+"?')
 _SIGNATURES = {
     b"%PDF": "a PDF",
     b"PK\x03\x04": "a zip archive or an Office document",
@@ -46,7 +47,7 @@ def read_notebook(name: str, data: bytes) -> Notebook:
         raise Unreadable("is empty")
     if not text.startswith("{") or text.startswith("{\\rtf"):
         raise Unreadable(f"is {_what_else(name, data, text)}, not a notebook")
-    if len(text) > 2 * _MAX_JSON_CONTAINERS and text.count("[") + text.count("{") > _MAX_JSON_CONTAINERS:
+    if _has_too_many_containers(text):
         raise Unreadable(f"holds more than {_MAX_JSON_CONTAINERS:,} JSON lists and objects")
     try:
         document = json.loads(text, strict=False)
@@ -64,6 +65,15 @@ def read_notebook(name: str, data: bytes) -> Notebook:
     stamps = {found[0]: found[1] for text in texts for found in _STAMP.finditer(text)}
     version = re.findall(r"\d{1,3}", _text(document, "metadata", "language_info", "version"))
     return Notebook(read, stamps, tuple(map(int, version[:2])))
+
+
+def _has_too_many_containers(text: str) -> bool:
+    """Each takes twenty times its size in memory. Brackets in strings, as in saved output, do not count."""
+
+    def too_many(part: str) -> bool:
+        return len(part) > _MAX_JSON_CONTAINERS and part.count("[") + part.count("{") > _MAX_JSON_CONTAINERS
+
+    return too_many(text) and too_many(_JSON_STRING.sub("", text))
 
 
 def _cell(number: int, cell: Any) -> Cell:

@@ -6,17 +6,13 @@ import ast
 import hashlib
 import marshal
 import re
-import textwrap
 import warnings
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from tdkit.blueprint.names import bound_names, imported_modules, used_names
-from tdkit.notebook.magics import rewrite_line, unwrap_cell
-
-_MAX_REPAIRS = 100
-_STARTS_STATEMENT = re.compile(r"(?![\s#)\]}]|$|(?:else|elif|except|finally)\b)")
-_DEFINES = re.compile(r"(?m)^[ \t]*(?:def +(\w+))|^(\w+) *[=:]")
+from tdkit.notebook.magics import unwrap_cell
+from tdkit.notebook.repairs import Broken, Reading
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,20 +29,6 @@ class Statement:
     """One of import, definition, blank (it only says that an answer is unwritten), call and other."""
     receiver: str = ""
     """For a call, the name that it starts from: `grader` in `grader.check("q")`."""
-
-
-@dataclass(frozen=True, slots=True)
-class Broken:
-    """Lines that Python cannot read."""
-
-    line: int
-    text: str
-    error_line: int
-    message: str
-
-    @property
-    def binds(self) -> set[str]:
-        return {function or variable for function, variable in _DEFINES.findall(self.text)}
 
 
 @dataclass(frozen=True)
@@ -69,7 +51,10 @@ def _parse(source: str) -> ParsedCell:
         cell.shell_lines.append(1)
     shown = source.split("\n")
     with warnings.catch_warnings(action="ignore"):
-        for node in _readable_statements(textwrap.dedent(python).split("\n"), cell):
+        reading = Reading(_dedented(python)).read()
+        cell.broken.extend(reading.broken)
+        cell.shell_lines.extend(reading.shell_lines)
+        for node in reading.nodes:
             first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
             text = "\n".join(shown[first - 1 : node.end_lineno])
             try:
@@ -81,41 +66,13 @@ def _parse(source: str) -> ParsedCell:
     return cell
 
 
+def _dedented(source: str) -> list[str]:
+    """Without the indent of its first line of code, as IPython runs it."""
+    first = re.search(r"(?m)^([ \t]*)[^\s#]", source)
+    return [line.removeprefix(first[1] if first else "") for line in source.split("\n")]
+
+
 _remembered = lru_cache(maxsize=512)(_parse)
-
-
-def _readable_statements(lines: list[str], cell: ParsedCell) -> list[ast.stmt]:
-    """Lets Python point at each line that it refuses, so that nothing inside a string is ever rewritten."""
-    for _ in range(_MAX_REPAIRS):
-        try:
-            return ast.parse("\n".join(lines)).body
-        except SyntaxError as error:
-            at = min(error.lineno or 1, len(lines)) - 1
-            rewritten, is_shell = rewrite_line(lines[at])
-            if is_shell:
-                cell.shell_lines.append(at + 1)
-            if rewritten != lines[at]:
-                lines[at] = rewritten
-            else:
-                cell.broken.append(_cut_out(lines, at, error.msg))
-        except (RecursionError, MemoryError, ValueError):
-            break
-    cell.broken.append(Broken(1, "\n".join(lines), 1, "too many errors, or too complex to read"))
-    return []
-
-
-def _cut_out(lines: list[str], at: int, message: str) -> Broken:
-    """Blanks the top-level statement around a line, leaving its neighbours to run."""
-    if header := re.match(r"expected an indented block .* on line (\d+)", message):
-        at = int(header[1]) - 1
-    while at and not lines[at].strip():
-        at -= 1
-    starts = [index for index, line in enumerate(lines) if _STARTS_STATEMENT.match(line)]
-    start = max((index for index in starts if index <= at), default=0)
-    end = min((index for index in starts if index > at), default=len(lines))
-    broken = Broken(start + 1, "\n".join(lines[start:end]).rstrip(), at + 1, message)
-    lines[start:end] = [""] * (end - start)
-    return broken
 
 
 def _split(node: ast.stmt) -> list[ast.stmt]:
@@ -154,8 +111,10 @@ def _kind(node: ast.stmt) -> str:
         return "blank" if unwritten else "definition"
     if isinstance(node, ast.ClassDef):
         return "definition"
-    if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant) and node.value.value is Ellipsis:
-        return "blank"
+    if isinstance(node, ast.Assign):
+        values = (isinstance(node.value, ast.Dict) and node.value.values) or [node.value]
+        if all(isinstance(value, ast.Constant) and value.value is Ellipsis for value in values):
+            return "blank"
     return "call" if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) else "other"
 
 

@@ -37,7 +37,7 @@ class _Tagged:
 pack: Callable[[object], bytes] = msgspec.msgpack.Encoder(enc_hook=lambda tagged: tagged.extension).encode
 
 
-def flatten(value: Any, depth: int = MAX_DEPTH) -> Any:
+def flatten(value: Any, within: tuple[int, ...] = ()) -> Any:
     """The value in a form that `pack` takes. A subclass becomes its base, so it keeps no trick."""
     kind = type(value)
     if kind is float or kind is bool or value is None:
@@ -46,26 +46,29 @@ def flatten(value: Any, depth: int = MAX_DEPTH) -> Any:
         return value if value.isascii() else value.encode(errors="replace").decode()
     if kind is int:
         return value if -(1 << 63) <= value < 1 << 63 else _Tagged(_BIG_INT, hex(value))
-    if not depth:
-        return _Tagged(_OPAQUE, "too deeply nested")
-    depth -= 1
+    if len(within) > MAX_DEPTH or id(value) in within:
+        return _Tagged(_OPAQUE, "nested without end")
+    within = (*within, id(value))
     if kind is dict or issubclass(kind, Mapping):
-        return {flatten(key, depth): flatten(item, depth) for key, item in value.items()}
+        return {
+            flatten(key, within): item if type(item) is float else flatten(item, within)
+            for key, item in value.items()
+        }
     if issubclass(kind, list | deque | range | UserList):
-        return [flatten(item, depth) for item in value]
+        return [flatten(item, within) for item in value]
     for base, tag in ((tuple, _TUPLE), (set, _SET), (frozenset, _FROZENSET)):
         if issubclass(kind, base):
-            return _Tagged(tag, [flatten(item, depth) for item in value])
-    return _flatten_other(value, kind, depth)
+            return _Tagged(tag, [flatten(item, within) for item in value])
+    return _flatten_other(value, kind, within)
 
 
-def _flatten_other(value: Any, kind: type, depth: int) -> Any:
+def _flatten_other(value: Any, kind: type, within: tuple[int, ...]) -> Any:
     if kind is np.float64:
         return _Tagged(_FLOAT64, float(value))
     if issubclass(kind, np.ndarray | np.generic):
         array = np.asarray(value)
         if array.dtype.kind not in _ARRAY_KINDS:
-            return flatten(array.tolist(), depth)
+            return flatten(array.tolist(), within)
         tag = _ARRAY if issubclass(kind, np.ndarray) else _SCALAR
         return _Tagged(tag, [array.dtype.str, array.shape, array.tobytes()])
     if issubclass(kind, np.random.Generator):

@@ -22,12 +22,13 @@ from tdkit.sandbox.protocol import (
     Reply,
     Served,
     Starting,
+    Step,
     Use,
     Value,
     frame,
 )
 
-_OUT_OF_ORDER_PASSES = 5
+_MAX_MOVED_DEPTH = 5
 
 
 class Runner:
@@ -51,27 +52,35 @@ class Runner:
     def _load(self, load: Load) -> Loaded:
         self._cells = load.cells
         errors: dict[int, Raised] = {}
-        waiting = list(range(len(load.steps)))
-        for _ in range(_OUT_OF_ORDER_PASSES):
-            for index in waiting:
-                errors.pop(index, None)
-                self._send(Starting(index))
-                self._around.prompts = 0
-                try:
-                    exec(marshal.loads(load.steps[index].code), self._names)
-                except MemoryError:
-                    raise
-                except BaseException as error:
-                    errors[index] = self._describe(error)
-            # Cells may have been moved since they were run, so a name can come after its first use.
-            waiting = [
-                index
-                for index, error in sorted(errors.items())
-                if error.kind == "NameError"
-                and error.subject in self._names
-                and not all(name in self._names for name in load.steps[index].binds)
-            ]
+        for index in range(len(load.steps)):
+            if error := self._run(load.steps, index, _MAX_MOVED_DEPTH):
+                errors[index] = error
         return Loaded(errors, self._around.screen.printed, threading.active_count() - 1)
+
+    def _run(self, steps: list[Step], index: int, depth: int) -> Raised | None:
+        """Cells may have been moved since they were run, so a name that is missing is sought further down."""
+        while (error := self._run_once(steps, index)) and error.kind == "NameError" and depth:
+            sources = (
+                other for other, step in enumerate(steps) if error.subject in step.binds and other != index
+            )
+            source = next(sources, None)
+            if source is None or error.subject in self._names:
+                break
+            self._run(steps, source, depth - 1)
+            if error.subject not in self._names:
+                break
+        return error
+
+    def _run_once(self, steps: list[Step], index: int) -> Raised | None:
+        self._send(Starting(index))
+        self._around.prompts = 0
+        try:
+            exec(marshal.loads(steps[index].code), self._names)
+        except MemoryError:
+            raise
+        except BaseException as error:
+            return self._describe(error)
+        return None
 
     def _read(self, name: str) -> Value:
         value = self._names.get(name)

@@ -9,14 +9,16 @@ import os
 import random
 import sys
 import tempfile
+import time
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 _PROMPTS_ANSWERED = 20
+_SKIPPED_PAUSE_SECONDS = 1
 
 
 class Inert:
@@ -31,24 +33,25 @@ class Inert:
         return self
 
 
-class _Screen(io.RawIOBase):
+class _Screen(io.TextIOWrapper):
+    """Counts what is printed, and keeps none of it."""
+
     printed = 0
 
-    def writable(self) -> bool:
-        return True
+    def write(self, text: str) -> int:
+        self.printed += len(text)
+        return len(text)
 
-    def fileno(self) -> int:
-        return 1
 
-    def write(self, data: Any) -> int:
-        self.printed += len(data)
-        return len(data)
+def _sleep(seconds: float, wait: Callable[[float], None] = time.sleep) -> None:
+    """A short pause is for a person watching. Over hundreds of calls it would use up the time."""
+    wait(0 if seconds <= _SKIPPED_PAUSE_SECONDS else seconds)
 
 
 class Surroundings:
     def __init__(self) -> None:
         self.main = ModuleType("__main__")
-        self.screen = _Screen()
+        self.screen = _Screen(io.FileIO(1, "w", closefd=False), "utf-8")
         self.prompts = 0
         self._generators = 0
         self._default_rng = np.random.default_rng
@@ -99,7 +102,7 @@ def furnish(scratch: str) -> Surroundings:
     sys.path.append(scratch)
     sys.argv[:] = [""]
     sys.dont_write_bytecode = True
-    sys.stdout = sys.stderr = io.TextIOWrapper(io.BufferedWriter(around.screen), "utf-8", "replace")
+    sys.stdout = sys.stderr = around.screen
     warnings.simplefilter("ignore")
     inert = Inert()
     otter = ModuleType("otter")
@@ -107,6 +110,7 @@ def furnish(scratch: str) -> Surroundings:
     sys.modules.update(__main__=around.main, otter=otter)
     vars(builtins).update(input=around.input, get_ipython=around.get_ipython, exit=sys.exit, quit=sys.exit)
     vars(builtins).update(display=inert, help=inert, breakpoint=inert, grader=inert)
+    vars(time).update(sleep=_sleep)
     vars(getpass).update(getpass=around.input)
     vars(np.random).update(default_rng=around.default_rng)
     return around
