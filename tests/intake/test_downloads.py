@@ -106,6 +106,11 @@ def test_canvas_files_are_one_attempt_unless_one_replaces_another(tmp_path):
     ]
 
 
+def test_a_canvas_file_sent_again_under_the_same_name_is_a_later_attempt(tmp_path):
+    attempts = take(write(tmp_path / "d", ["a_101_9001_td.ipynb", "a_101_9050_td.ipynb"]))
+    assert [attempt.sequence for attempt in attempts] == [9001, 9050]
+
+
 def test_canvas_group_work_reaches_the_members_that_the_roster_lists(tmp_path):
     path = write(tmp_path / "a.zip", ["teamotter_101_9001_td.ipynb"])
     known = [listed(n, f"Ann {n}", canvas=n, group="Team Otter") for n in ("101", "102")]
@@ -142,6 +147,15 @@ def test_moodle_online_text_blind_marking_and_students_without_a_group(tmp_path)
     attempts = take(write(tmp_path / "a.zip", names))
     assert owned(attempts) == {None: ["a.ipynb"], "5": ["onlinetext.html", "td.ipynb"], "6": ["td.ipynb"]}
     assert attempts[1].owners[0].name == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "owner"),
+    [("Ann Marie Lee", "ann"), ("Otter-Ann Lee", "ann"), ("Lee Ann", "ann"), ("Ann Ng", None)],
+)
+def test_a_participant_id_counts_if_the_name_agrees(tmp_path, name, owner):
+    known = [listed("ann", "Ann Lee", **{"moodle:worksheet 1": "1"})]
+    assert set(owned(take(write(tmp_path / "a.zip", moodle((name, 1))), known=known))) == {owner}
 
 
 def test_a_moodle_group_is_matched_by_name_even_if_its_id_is_a_participants(tmp_path):

@@ -62,6 +62,8 @@ def test_a_students_zip_is_named_by_its_stem(tmp_path):
         "Copy of hw1_updates",
         "Untitled3",
         "hw2-convergence",
+        "td",
+        "TD Lab final",
     ],
 )
 def test_a_name_that_tells_nobody_apart_has_no_owner(tmp_path, name):
@@ -95,7 +97,7 @@ def test_a_known_students_folder_is_theirs_whatever_it_holds(tmp_path):
 
 
 def test_what_is_not_a_notebook_keeps_its_name_and_staff_files_make_no_student(tmp_path):
-    names = ["s1.ipynb", "s1.pdf", "s2.pdf", "s3.py", "s4/link.url", "s5/", "s6.ipynb.txt"]
+    names = ["s1.ipynb", "s1.pdf", "s2.pdf", "s3.py", "s4/link.url", "s5/", "s6.ipynb.txt", "s7.tar.gz"]
     attempts = take(write(tmp_path / "d", [*names, "README.md", "roster.csv", "drawing.py", ".DS_Store"]))
     assert owned(attempts) == {
         "s1": ["s1.ipynb", "s1.pdf"],
@@ -104,6 +106,7 @@ def test_what_is_not_a_notebook_keeps_its_name_and_staff_files_make_no_student(t
         "s4": ["link.url"],
         "s5": [],
         "s6": ["s6.ipynb.txt"],
+        "s7": ["s7.tar.gz"],
     }
     assert "empty" in attempts[4].attention[0]
 
@@ -179,6 +182,31 @@ def test_student_takes_all_the_paths_as_one_attempt_but_not_a_whole_download(tmp
 def test_a_students_folder_may_hold_a_word_that_a_classs_would(tmp_path):
     path = write(tmp_path / "d", ["in_place/a.ipynb", "class_based/a.ipynb", "section 2/s1.ipynb"])
     assert set(owned(take(path))) == {"in_place", "class_based", "s1"}
+
+
+def test_a_section_folder_is_told_by_the_roster(tmp_path):
+    path = write(tmp_path / "d", ["Monday/s1.ipynb", "Monday/s2.ipynb", "eve/s3.ipynb"])
+    assert set(owned(take(path, known=[listed(f"s{n}") for n in (1, 2, 3)]))) == {"s1", "s2", None}
+
+
+@pytest.mark.parametrize("name", ["s001", "s001.zip"])
+def test_a_notebook_named_after_the_subject_is_its_folders(tmp_path, name):
+    assert owned(take(write(tmp_path / name, ["td.ipynb"]))) == {"s001": ["td.ipynb"]}
+
+
+def test_nbgraders_folder_may_use_the_short_name_but_is_not_passed_over_in_silence(tmp_path):
+    files = {"s1/HW1/a.ipynb": "", "s1/HW1/timestamp.txt": "2026-03-02 16:05:09 UTC", "s1/hw2/b.ipynb": ""}
+    (attempt,) = take(write(tmp_path / "submitted", files))
+    assert owned([attempt]) == {"s1": ["a.ipynb"]} and attempt.timestamp
+    with pytest.raises(UserError, match="called hw3-control"):
+        take(tmp_path / "submitted", name="hw3")
+
+
+@pytest.mark.parametrize("name", ["s1.zip", "s1_101_9001_td.zip"])
+def test_a_lone_damaged_zip_that_names_its_student_needs_attention(tmp_path, name):
+    path = write(tmp_path, {name: otter_export()[:40]}) / name
+    (attempt,) = take(path, known=[Student("s1", aliases={"canvas": "101"})])
+    assert attempt.owners[0].id == "s1" and "damaged" in attempt.attention[0]
 
 
 def test_nbgraders_class_list_does_not_shut_out_a_newcomer(tmp_path):

@@ -7,7 +7,8 @@ import pytest
 from tdkit.errors import UserError
 from tdkit.lms import as_text_cell, write_feedback_zip
 from tdkit.lms.columns import choose_column
-from tdkit.lms.records import Column
+from tdkit.lms.records import Column, Saved
+from tdkit.lms.upload import Upload
 from tests.intake.support import assignment, zipped
 from tests.lms.samples import MODIFIED, ROSTERS, blackboard_roster, canvas_roster, moodle_roster
 
@@ -109,7 +110,34 @@ def test_a_file_that_would_not_import_is_not_written(term, platform, text, said)
 
 def test_canvas_needs_no_roster(term):
     term.grade("canvas", {0: 10})
-    assert term.export("canvas")[0][3] == "One step at a time" and "check the column" in term.said
+    assert term.export("canvas")[0][3] == "hw1-updates" and "check the column" in term.said
+
+
+@pytest.mark.parametrize(
+    ("platform", "text", "header"),
+    [
+        ("canvas", "Student,ID,SIS Login ID,Section\nMara Quillon,401,mq,A\n", "hw1-updates"),
+        ("canvas", "Student,ID,Section,Notes,HW1\nPoints Possible,,,,100\nMara Quillon,401,A\n", "HW1"),
+        ("d2l", "OrgDefinedId,First Name,Last Name\n#1,Mara,Quillon\n", "hw1-updates Points Grade"),
+    ],
+    ids=range(3),
+)
+def test_a_roster_with_no_column_of_the_platforms_own(term, platform, text, header):
+    term.roster(text)
+    term.grade(platform, {0: 10})
+    assert dict(zip(*term.export(platform), strict=True))[header] == "10"
+
+
+def test_canvas_is_not_sent_someone_whom_its_roster_lacks(term):
+    term.grade_zip(zipped({"quillonmara_401_9001_a.ipynb": "1", "studenttest_499_9002_a.ipynb": "2"}))
+    term.roster(canvas_roster())
+    assert grades("canvas", term.export("canvas")) == ["1"] and "1 not in Canvas's roster" in term.said
+
+
+def test_partial_is_offered_only_if_it_would_send_more(term):
+    term.grade("canvas", {0: 10})
+    term.export("canvas", changes={"401": {"status": "attention", "score": None}})
+    assert "1 needing attention" in term.said and "--partial" not in term.said
 
 
 def test_a_moodle_group_graded_before_the_roster_is_never_sent_as_a_participant(term):
@@ -120,9 +148,10 @@ def test_a_moodle_group_graded_before_the_roster_is_never_sent_as_a_participant(
     assert term.export("moodle")[1:] == []
 
 
-def choose(titles, asked=""):
-    columns = [Column(f"{title} ({n})", title, str(n)) for n, title in enumerate(titles, 70)]
-    return choose_column(columns, assignment(), asked).title
+def choose(titles, asked="", name="hw1", saved=None):
+    saved = saved or Saved()
+    saved.columns["canvas"] = [Column(f"{title} ({n})", title, str(n)) for n, title in enumerate(titles, 70)]
+    return choose_column(Upload(assignment(name), None, saved, asked), "canvas").title
 
 
 @pytest.mark.parametrize(
@@ -132,10 +161,47 @@ def test_the_column_is_found_by_its_title(title):
     assert choose(["hw10", "hw2", "hw1 and hw2 review", title]) == title
 
 
-def test_a_column_is_never_guessed():
-    for titles in (["Essay"], ["hw10"], ["hw1 draft", "hw1 final"], []):
-        with pytest.raises(UserError, match="--column"):
-            choose(titles)
+@pytest.mark.parametrize(
+    "title", ["TD Lab", "Assignment 1", "Problem Set 01", "Lab 1: TD", "Updates", "Temporal-Difference Lab"]
+)
+def test_the_only_likely_column_is_taken(title):
+    others = ["Quiz 1", "TD quiz", "HW1 reflection", "Project", "Lab 2", "TD control", "Learning journal"]
+    assert choose([*others, title]) == title
+
+
+def test_the_only_column_is_taken_and_the_closing_line_says_so(term):
+    term.roster("Student,ID,Section,Week 3 (55)\nMara Quillon,401,A\n")
+    term.grade("canvas", {0: 10})
+    assert term.export("canvas")[0][3] == "Week 3 (55)" and "only assignment" in term.said
+
+
+def test_a_column_stays_with_the_assignment_that_was_sent_to_it():
+    saved = Saved()
+    assert choose(["TD Lab"], saved=saved) == "TD Lab"
+    with pytest.raises(UserError, match="--column"):
+        choose(["TD Lab"], name="hw2", saved=saved)
+    titles = ["TD Lab", "Week 5"]
+    assert choose(titles, "Week 5", "hw2", saved) == choose(titles, "", "hw2", saved) == "Week 5"
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ["Essay"],
+        ["hw10"],
+        ["Why it works"],
+        ["hw1 draft", "hw1 final"],
+        ["TD Lab", "Lab 1"],
+        ["Quiz", "Project"],
+        [],
+    ],
+)
+def test_a_column_is_never_guessed(titles):
+    with pytest.raises(UserError, match="--column"):
+        choose(titles)
+
+
+def test_a_column_is_asked_for_by_title_id_or_header():
     assert [choose(["hw1", "Essay"], asked) for asked in ("essay", "71", "Essay (71)")] == ["Essay"] * 3
 
 

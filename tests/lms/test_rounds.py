@@ -124,6 +124,10 @@ def test_the_column_in_course_toml_and_a_nameless_notebook(kit, notebooks):
     assert kit.grade("hw1", HANDOUT, "--student", "mquillon")["401"]["status"] == "graded"
     assert sent(kit, "canvas", "--partial")[0] == {"401": "4.25"}
     assert exported(kit, "--to", "canvas", "--column", "5529")[0][0][3] == "HW 10 (5529)"
+    kit.edit("course.toml", 'column = "Quiz"', "")
+    write(kit.root, {"roster.csv": ROSTERS["canvas"]().replace("HW 1: TD updates", "TD Lab")})
+    kit.run("roster", "roster.csv")
+    assert exported(kit, "--to", "Canvas")[0][0][3] == "HW 10 (5529)"
 
 
 @pytest.mark.parametrize(
@@ -148,7 +152,8 @@ def test_work_graded_too_early_moves_to_its_real_owners(kit, notebooks):
     write(kit.root, {"Grades-TD-One step at a time-9.csv": worksheet})
     write(kit.root / "download.zip", {f"Otter_403_assignsubmission_file/{HANDOUT}": notebooks[1]})
     assert list(kit.grade("hw1", "download.zip")) == ["403"]
-    assert "worksheet for hw1-updates" in kit.run("roster", "Grades-TD-One step at a time-9.csv").stdout
+    said = kit.run("roster", "Grades-TD-One step at a time-9.csv").stdout
+    assert "worksheet for hw1-updates" in said and "a group here: Otter. Grade the download again" in said
     assert sent(kit, "moodle")[0] == {}
     students = kit.grade("hw1", "download.zip")
     assert {key for key, student in students.items() if student["status"] == "graded"} == set(IDS["moodle"])

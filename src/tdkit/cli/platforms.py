@@ -43,4 +43,4 @@ def export(assignment: str, output: Path, to: str, column: str, partial: bool, s
     from tdkit.course import find_course
 
     chosen = find_course().assignment(assignment)
-    say(export(chosen, output, to.lower(), column=column, partial=partial, scale=scale))
+    say(export(chosen, output, to, column=column, partial=partial, scale=scale))

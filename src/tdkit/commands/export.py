@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
+import msgspec
+
 from tdkit.course import Assignment
 from tdkit.errors import UserError
 from tdkit.files import write_atomically
 from tdkit.gradebook import open_gradebook
 from tdkit.lms import blackboard, canvas, d2l, moodle, plain
-from tdkit.lms.records import DOCUMENT, load_saved
+from tdkit.lms.records import DOCUMENT, load_saved, platform_key
 from tdkit.lms.upload import Upload
 from tdkit.records import ClassStanding
 from tdkit.wording import count
@@ -30,25 +32,31 @@ def export(
     scale: bool = True,
 ) -> str:
     """Writes `target` whole or not at all, and gives the closing line."""
+    to = platform_key(to)
     if to != "csv" and to not in WRITERS:
         raise UserError(f"--to {to} is not a format. Choose from csv, {', '.join(WRITERS)}.")
     with open_gradebook(assignment.course) as gradebook:
         standing = gradebook.class_standing(assignment, detail=False)
-        saved = load_saved(gradebook.document(DOCUMENT))
-    if not standing.students:
-        raise UserError(f"There are no marks to export. Run `tdkit grade {assignment.name} PATH` first.")
-    if standing.stale:
-        raise UserError(
-            f"The tests or settings have changed since grading. Run `tdkit grade {assignment.name}`."
-        )
-    if to == "csv":
-        write_atomically(target, plain.grade_file(standing))
-        return _plain_line(standing, target)
-    upload = Upload(assignment, standing, saved, column or assignment.settings.column, partial, scale)
-    file = WRITERS[to](upload)
-    write_atomically(target, file.data)
+        _check_ready(standing)
+        if to == "csv":
+            write_atomically(target, plain.grade_file(standing))
+            return _plain_line(standing, target)
+        with gradebook.transaction():
+            saved = load_saved(gradebook.document(DOCUMENT))
+            upload = Upload(assignment, standing, saved, column or assignment.settings.column, partial, scale)
+            file = WRITERS[to](upload)
+            write_atomically(target, file.data)
+            gradebook.put_document(DOCUMENT, msgspec.json.encode(saved))
     opening = f"Wrote {count(upload.tally.written, 'grade')} for {file.destination} to {target}."
     return upload.tally.line(opening, standing)
+
+
+def _check_ready(standing: ClassStanding) -> None:
+    command = f"tdkit grade {standing.assignment}"
+    if not standing.students:
+        raise UserError(f"There are no marks to export. Run `{command} PATH` first.")
+    if standing.stale:
+        raise UserError(f"The tests or settings have changed since grading. Run `{command}`.")
 
 
 def _plain_line(standing: ClassStanding, target: Path) -> str:

@@ -9,8 +9,9 @@ from tdkit.course import Course
 from tdkit.errors import UserError
 from tdkit.gradebook import open_gradebook
 from tdkit.intake.names import printable
-from tdkit.intake.people import LINKED
-from tdkit.lms.columns import assignments_named
+from tdkit.intake.people import LINKED, People
+from tdkit.intake.titles import assignments_named
+from tdkit.lms.listing import first_few
 from tdkit.lms.records import DOCUMENT, Roster, load_saved
 from tdkit.lms.rosters import Joined, join, read_roster
 from tdkit.wording import count
@@ -71,8 +72,14 @@ def _unmatched(joined: Joined) -> list[str]:
     if joined.reassigned:
         lines.append("Some work was filed under a namesake before this was read. Grade its download again.")
     unlisted = (s for s in joined.students.values() if not s.on_roster and LINKED not in s.aliases)
-    outside = [student.id for student in unlisted if student.id not in joined.undecided]
-    if outside:
-        some = ", ".join(outside[:10]) + ", ..." * (len(outside) > 10)
-        lines.append(f"Known, but on no roster: {some}. --link KNOWN=ID joins one to a row of this file.")
+    outside = [student for student in unlisted if student.id not in joined.undecided]
+    people = People(joined.students.values())
+    groups = [student for student in outside if people.in_group(student.name or student.id)]
+    if groups:
+        some = first_few([group.name or group.id for group in groups])
+        lines.append(f"Graded as one student, but a group here: {some}. Grade the download again.")
+    if others := [student.id for student in outside if student not in groups]:
+        lines.append(
+            f"Known, but on no roster: {first_few(others)}. --link KNOWN=ID joins one to a row of this file."
+        )
     return lines

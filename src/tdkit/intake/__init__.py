@@ -10,9 +10,10 @@ from tdkit.intake.archives import Archives
 from tdkit.intake.contents import gather
 from tdkit.intake.downloads import Context
 from tdkit.intake.layout import Layout
-from tdkit.intake.names import CourseWords, printable
+from tdkit.intake.names import printable
 from tdkit.intake.owners import Owned, find_owners, give_to
 from tdkit.intake.people import People
+from tdkit.intake.titles import CourseWords
 from tdkit.records import Attempt, HandedFile, Student
 
 __all__ = ["read_attempts"]

@@ -10,9 +10,10 @@ from tdkit.errors import UserError
 from tdkit.intake import limits
 from tdkit.intake.archives import ESCAPES, OTTER_MARK, Archives, read_file
 from tdkit.intake.downloads import Context, is_download, read_download
-from tdkit.intake.names import CourseWords, names_a_class, names_a_version, stem
+from tdkit.intake.names import names_a_class, names_a_version, stem
 from tdkit.intake.parcel import Parcel
 from tdkit.intake.timestamps import parse_timestamp
+from tdkit.intake.titles import CourseWords, is_called
 from tdkit.intake.tree import Entry, File, Folder, Unreadable, from_disk, holds_work
 from tdkit.records import Student
 
@@ -59,7 +60,9 @@ class Layout:
         if (path / "course.toml").is_file():
             raise UserError(f"{path} is a course. Give the folder or zip that holds the students' work.")
         entry = from_disk(path)
-        if alone and isinstance(entry, File) and entry.is_zip:
+        # A damaged zip that is plainly one student's is their case to settle, like a damaged notebook.
+        is_students = self.people.knows(_label(entry)) or is_download([entry])
+        if alone and isinstance(entry, File) and entry.is_zip and not is_students:
             try:
                 self.archives.check(entry)
             except Unreadable as problem:
@@ -71,10 +74,13 @@ class Layout:
         if folder is None:
             return [self._read_student(_label(entry), [entry])]
         if path.name == "submitted" and folder is entry:
-            return self._read_class(folder, is_nbgraders=True)
+            parcels = self._read_class(folder, is_nbgraders=True)
+            if not parcels and holds_work(folder):
+                raise UserError(f"No student's folder in {path} holds one called {self.assignment.name}.")
+            return parcels
         if path.parent.name == "submitted" and folder is entry and not self._wraps_download(folder):
             return self._read_class(Folder("", [folder]), is_nbgraders=True)
-        if path.name == self.assignment.name and path.parent.parent.name == "submitted":
+        if is_called(self.assignment, path.name) and path.parent.parent.name == "submitted":
             return [self._read_nbgrader(path.parent.name, folder)]
         if self._is_one_students(_label(entry), folder):
             return [self._read_student(_label(entry), [entry])]
@@ -153,7 +159,7 @@ class Layout:
         """The class inside `entry`, if that only encloses one and is not a student's own folder or zip."""
         label = _label(entry)
         suggestive = names_a_class(label) or self.is_nameless(label)
-        if not (alone or all_downloads or suggestive) or self.people.knows(label):
+        if self.people.knows(label) or not (alone or all_downloads or suggestive or self._is_section(entry)):
             return None
         folder = self._opened(entry) if holds_work(entry) else None
         if folder is None or all_downloads:
@@ -172,24 +178,37 @@ class Layout:
         least = 2 if zipped or isinstance(entry, File) else 4
         return folder if len(named) >= least and 2 * len(named) > len(work) else None
 
+    def _is_section(self, entry: Entry) -> bool:
+        """A folder that is named after nobody, and holds the work of several students on the roster."""
+        if isinstance(entry, File) or not self.people.has_roster or self.people.with_name(entry.name):
+            return False
+        return len(set(filter(self.people.knows, map(_label, _work(entry))))) > 1
+
+    def _own_folder(self, student: Folder) -> Folder | None:
+        """A student's folder for this assignment, under its name or else one such as `hw1`."""
+        called = [e for e in student.entries if isinstance(e, Folder) and is_called(self.assignment, e.name)]
+        return min(called, key=lambda folder: folder.name != self.assignment.name, default=None)
+
     def _for_this_assignment(self, entry: Entry, is_nbgraders: bool) -> Entry | None:
         """A student's folder without what they handed in for other assignments. None if that was all."""
         if isinstance(entry, File):
             return entry
-        others = self.assignment.course.assignments
+        own, others = self._own_folder(entry), self.assignment.course.assignments
         kept = [
             inner
             for inner in entry.entries
             if isinstance(inner, File)
-            or inner.name == self.assignment.name
+            or inner is own
             or not (is_nbgraders or inner.name in others or inner.find(TIMESTAMP))
         ]
         return Folder(entry.name, kept) if kept or not (entry.entries or is_nbgraders) else None
 
     def _read_student(self, label: str, entries: list[Entry]) -> Parcel:
         main = max(entries, key=holds_work)
-        own = main.find(self.assignment.name) if isinstance(main, Folder) else None
-        if isinstance(own, Folder) and (holds_work(own) or own.find(TIMESTAMP) or not holds_work(main)):
+        own = self._own_folder(main) if isinstance(main, Folder) else None
+        # A student may make a folder called `hw1` too, with more of their work beside it.
+        is_filed = own and (own.name == self.assignment.name or own.find(TIMESTAMP))
+        if own and is_filed and (holds_work(own) or own.find(TIMESTAMP) or not holds_work(main)):
             parcel = self._read_nbgrader(label, own)
         else:
             parcel = Parcel(main.name, [Student(label)])

@@ -1,10 +1,8 @@
-"""File names and ids: making them safe to write, and telling whether a name points to a student."""
+"""File names and ids: making them safe to write, and telling what a folder's name says it holds."""
 
 import re
 import unicodedata
 from functools import lru_cache
-
-from tdkit.course import Assignment
 
 CLUTTER_NAMES = {"__macosx", "__pycache__", "node_modules", "site-packages", "thumbs.db", "desktop.ini"}
 OTTER_STAMP = re.compile(r"_\d{4}_\d\d_\d\dT\d\d_\d\d_\d\d_\d+(?: ?\(\d+\)|-\d)?$")
@@ -12,10 +10,8 @@ CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udff
 UNSAFE_IN_NAME = re.compile(r'[\\:*?"<>|]')
 UNSAFE_IN_ID = re.compile(r"[^\w .,@'()-]")
 
-NAMELESS = re.compile(r"untitled\d*|notebook|submission|homework|assignment|handout")
-FILLER = re.compile(r"my|copy|of|final|new|old|latest|draft|done|completed|checkpoint|v\d+|\d")
 CLASS_FOLDER = re.compile(
-    r"(?:all|the|subs|class|students|inbox|incoming|downloads?|uploads|notebooks|handins|loose|section|batch"
+    r"(?:all|the|subs|class|students|inbox|incoming|downloads?|uploads|notebooks|handins|loose|section|sec|batch"
     r"|export|desktop|tmp|temp|in|drop|dropbox)\d*"
 )
 VERSION_FOLDER = re.compile(r"(?:attempt|try|version|v)[ _-]?\d+|old|new|first|second|final|draft|backup")
@@ -64,6 +60,7 @@ def _last_bytes(text: str, count: int) -> str:
 def stem(name: str) -> str:
     """A file's name without its extension, or the time that otter's export adds."""
     cut = name.lower().find(".ipynb")
+    cut = cut if cut > 0 else name.lower().find(".tar.")
     base = name[:cut] if cut > 0 else name.rpartition(".")[0] or name
     return OTTER_STAMP.sub("", base)
 
@@ -87,26 +84,3 @@ def names_a_class(name: str) -> bool:
 
 def names_a_version(name: str) -> bool:
     return bool(VERSION_FOLDER.fullmatch(name.lower()))
-
-
-class CourseWords:
-    """The words that any student of this course might have in a file's name."""
-
-    def __init__(self, assignment: Assignment) -> None:
-        names = [words(name) for name in assignment.course.assignments]
-        self._leading = {name[0] for name in names} | {"".join(name) for name in names}
-        self._others = {word for name in names for word in name} | set(words(assignment.title))
-
-    def tell_nobody_apart(self, name: str) -> bool:
-        """True of `hw1-updates`, `Copy of hw1 (2)` and `Untitled3`; false of `s001` and `hw1-s001`."""
-        found = words(re.sub(r"\(\d+\)", "", re.sub(r"(?i)\b(hw)[ _-](?=\d)", r"\1", name)))
-        anchors = [word for word in found if word in self._leading or NAMELESS.fullmatch(word)]
-        rest = [word for word in found if word not in anchors and word not in self._others]
-        return bool(anchors) and all(FILLER.fullmatch(word) for word in rest)
-
-    def remainder(self, name: str) -> str:
-        """`hw1-updates_s001` without the assignment's name: `s001`."""
-        pieces = re.split(r"([ _-]+)", name)
-        if not any(piece.casefold() in self._leading for piece in pieces):
-            return name
-        return "".join(piece for piece in pieces if piece.casefold() not in self._others).strip(" _-")

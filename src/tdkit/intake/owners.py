@@ -6,9 +6,9 @@ from dataclasses import replace as replace_parcel
 from msgspec.structs import replace
 
 from tdkit.errors import UserError
-from tdkit.intake.names import CourseWords
 from tdkit.intake.parcel import Parcel
 from tdkit.intake.people import Match, People
+from tdkit.intake.titles import CourseWords
 from tdkit.records import Student
 
 Key = tuple[str, tuple[tuple[str, str], ...]]

@@ -96,6 +96,13 @@ def _names_differ(one: Student, other: Student) -> bool:
     return bool(one.name and other.name) and not same_name(one.name, other.name)
 
 
+def _is_fuller(one: str, other: str) -> bool:
+    """One name is the other with more: something in front of it, or a middle name."""
+    shorter, longer = sorted((one, other), key=lambda name: len(squashed(name)))
+    parts = set(words(shorter))
+    return squashed(longer).endswith(squashed(shorter)) or (len(parts) > 1 and parts <= set(words(longer)))
+
+
 def _wins(rank: int, strongest: list[int]) -> bool:
     return rank == strongest[0] and rank not in strongest[1:]
 
@@ -207,8 +214,7 @@ class People:
             key == number and is_assignments(other) for other, key in person.aliases.items()
         )
         # Some downloads put a group's name before the student's; a group's own id may equal a participant's.
-        shorter, longer = sorted((squashed(seen.name), squashed(person.name)), key=len)
-        someone_else = _names_differ(seen, person) and not longer.endswith(shorter)
+        someone_else = _names_differ(seen, person) and not _is_fuller(seen.name, person.name)
         return not (spent or someone_else or _differ(seen, person) or _emails_differ(seen, person))
 
     def _by_name(self, seen: Student) -> list[Student]:

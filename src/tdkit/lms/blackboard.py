@@ -65,7 +65,7 @@ def grade_file(upload: Upload) -> GradeFile:
             "Blackboard needs its column's id. Read a Grade Center download with `tdkit roster FILE`."
         )
     titles = filter(None, map(_downloaded_title, upload.standing.students))
-    column = choose_column(upload.saved.columns["blackboard"], upload.assignment, upload.column, titles)
+    column = choose_column(upload, "blackboard", titles)
     if column.shown_as == "Percentage" and column.maximum != 100:
         raise UserError(
             f"{column.title!r} is shown as a percentage, so Blackboard may take points for one. "

@@ -6,10 +6,10 @@ from tdkit.errors import UserError
 from tdkit.intake.downloads.canvas import readings
 from tdkit.intake.names import safe_path
 from tdkit.lms.cells import as_text_cell, csv_bytes
-from tdkit.lms.columns import choose_column
+from tdkit.lms.columns import choose_column, new_title
 from tdkit.lms.listing import key_cell, read_people
 from tdkit.lms.records import Column, Roster
-from tdkit.lms.tables import Row, Table
+from tdkit.lms.tables import Row, Table, parse_number
 from tdkit.lms.upload import GradeFile, Upload
 from tdkit.records import Standing
 
@@ -23,7 +23,10 @@ def recognises(table: Table) -> bool:
         return False
     if table.column("SIS Login ID", "SIS User ID") is not None:
         return True
-    return table.column("Section") is not None and any(map(ASSIGNMENT.fullmatch, table.header))
+    has_points = any(row[0] == "Points Possible" for row in table.rows[:2])
+    return table.column("Section") is not None and (
+        has_points or any(map(ASSIGNMENT.fullmatch, table.header))
+    )
 
 
 def read_roster(table: Table) -> Roster:
@@ -47,11 +50,15 @@ def read_roster(table: Table) -> Roster:
         return user, {"canvas": user, "canvas/sis": row[sis], "canvas/login": row[login]}
 
     people, notes = read_people(table, rows, keys, group=None)
-    columns = [
-        Column(header, found[1], found[2], table.maximum(points, at), excused=_excused(rows, key, at))
-        for at, header in enumerate(table.header)
-        if (found := ASSIGNMENT.fullmatch(header))
-    ]
+    columns = []
+    for at, header in enumerate(table.header):
+        found = ASSIGNMENT.fullmatch(header)
+        # An assignment added by hand has points but no id. Canvas then goes by its title.
+        if found or (parse_number(points[at]) is not None and not TOTALS.search(header)):
+            title, number = found.groups() if found else (header, "")
+            columns.append(
+                Column(header, title, number, table.maximum(points, at), excused=_excused(rows, key, at))
+            )
     return Roster("Canvas gradebook", people, "canvas", columns, notes=notes)
 
 
@@ -71,6 +78,8 @@ def grade_file(upload: Upload) -> GradeFile:
         user = standing.student.aliases.get("canvas")
         if not user:
             return "with no Canvas id"
+        if "canvas" in upload.saved.columns and not standing.student.on_roster:
+            return "not in Canvas's roster"
         return "excused in Canvas" if user in excused and not standing.excused else ""
 
     rows = [["Student", "ID", "Section", column.header]]
@@ -82,14 +91,13 @@ def grade_file(upload: Upload) -> GradeFile:
 
 
 def _column(upload: Upload) -> Column:
-    if "canvas" in upload.saved.columns:
-        return choose_column(upload.saved.columns["canvas"], upload.assignment, upload.column)
+    if upload.saved.columns.get("canvas"):
+        return choose_column(upload, "canvas")
     if not any("canvas" in standing.student.aliases for standing in upload.standing.students):
         raise UserError(
             "No student has a Canvas id. Read Canvas's gradebook export with `tdkit roster FILE`."
         )
-    upload.tally.remarks.append("No Canvas gradebook has been read, so check the column's title and maximum.")
-    title = upload.column or upload.assignment.title
+    title = new_title(upload, "Canvas")
     return Column(title, title)
 
 

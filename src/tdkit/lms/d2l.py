@@ -6,7 +6,7 @@ from tdkit.errors import UserError
 from tdkit.intake.names import safe_path
 from tdkit.intake.people import D2L_LOGIN
 from tdkit.lms.cells import csv_bytes
-from tdkit.lms.columns import choose_column
+from tdkit.lms.columns import choose_column, new_title
 from tdkit.lms.listing import key_cell, read_people
 from tdkit.lms.records import Column, Roster
 from tdkit.lms.tables import Row, Table, parse_number
@@ -54,13 +54,20 @@ def grade_file(upload: Upload) -> GradeFile:
         raise UserError(
             "Brightspace's downloads hold no key to import by. Read its export with `tdkit roster FILE`."
         )
-    column = choose_column(upload.saved.columns["d2l"], upload.assignment, upload.column)
+    column = _column(upload)
     listed = [standing.student for standing in upload.standing.students if not _obstacle(standing)]
     keys = {header: kind for header, kind in KEYS.items() if any(kind in person.aliases for person in listed)}
     rows = [[*keys, column.header, END]]
     for standing, grade in upload.grades(column.maximum, _obstacle):
         rows.append([*(f"#{standing.student.aliases.get(kind, '')}" for kind in keys.values()), grade, "#"])
     return GradeFile(csv_bytes(rows), f"Brightspace's item {column.title!r}")
+
+
+def _column(upload: Upload) -> Column:
+    if upload.saved.columns["d2l"]:
+        return choose_column(upload, "d2l")
+    title = new_title(upload, "Brightspace")
+    return Column(f"{title} Points Grade", title)
 
 
 def _obstacle(standing: Standing) -> str:

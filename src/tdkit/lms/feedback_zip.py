@@ -9,7 +9,7 @@ from pathlib import Path
 from tdkit.errors import UserError
 from tdkit.files import write_atomically
 from tdkit.lms import canvas, d2l, moodle
-from tdkit.lms.records import PLATFORM_NAMES
+from tdkit.lms.records import PLATFORM_NAMES, platform_key
 from tdkit.lms.upload import ATTENTION, Tally
 from tdkit.records import ClassStanding, Standing
 from tdkit.wording import count
@@ -21,6 +21,7 @@ def write_feedback_zip(
     platform: str, standing: ClassStanding, pages: Mapping[str, Path], target: Path
 ) -> str:
     """Zips each student's page, by id, under the name that the platform expects. Gives the closing line."""
+    platform = platform_key(platform)
     if platform not in PATHS:
         named = PLATFORM_NAMES.get(platform, repr(platform))
         raise UserError(f"{named} takes no zip of feedback files. These do: {', '.join(PATHS)}.")

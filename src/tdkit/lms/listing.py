@@ -1,7 +1,7 @@
 """The people in a table: the part that every kind of roster shares."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from tdkit.errors import UserError
 from tdkit.intake.names import printable
@@ -69,9 +69,13 @@ def read_people(
             )
     if not people:
         raise UserError(f"{table.name} has a header but no students.")
-    lines = ", ".join(map(str, skipped[:10])) + ", ..." * (len(skipped) > 10)
+    lines = first_few(skipped)
     notes = [f"No student's id on line{'s' * (len(skipped) > 1)} {lines}: skipped."] if skipped else []
     return [person for _, person in people.values()], notes
+
+
+def first_few(items: Sequence[object]) -> str:
+    return ", ".join(map(str, items[:10])) + ", ..." * (len(items) > 10)
 
 
 def key_cell(table: Table, row: Row, column: int | None) -> str:

@@ -20,6 +20,11 @@ class Column(Struct, frozen=True):
     excused: tuple[str, ...] = ()
     """Canvas's ids of the students excused there."""
 
+    @property
+    def key(self) -> str:
+        """The same in a later export."""
+        return self.id or self.title
+
 
 class Participant(Struct, frozen=True):
     name: str = ""
@@ -57,6 +62,13 @@ class Saved(Struct):
     key_headers: dict[str, str] = {}
     worksheets: dict[str, Worksheet] = {}
     """By the kind of alias that holds their participant ids."""
+    sent: dict[str, dict[str, str]] = {}
+    """For each platform, the key of the column that each assignment was last exported to."""
+
+
+def platform_key(typed: str) -> str:
+    """`d2l` for `D2L` or `Brightspace`."""
+    return next((key for key, name in PLATFORM_NAMES.items() if typed.lower() == name.lower()), typed.lower())
 
 
 def load_saved(document: bytes | None) -> Saved:

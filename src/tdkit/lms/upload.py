@@ -92,7 +92,7 @@ class Upload:
             remarks.append(f"{count(fewer, 'mark')} with an excused question scaled to the whole.")
         if so_far := sum(not s.excused and (s.status == "attention" or not s.complete) for s in sent):
             remarks.append(f"Not final yet: {so_far}.")
-        if not self.partial and self.tally.left_out.keys() & {NOT_FINAL, ATTENTION}:
+        if any(self._held_back(s, True) and s.score is not None for s in self.standing.students):
             remarks.append("--partial sends the marks so far.")
         return remarks
 

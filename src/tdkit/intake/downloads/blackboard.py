@@ -57,6 +57,10 @@ def read(entries: list[Entry], context: Context) -> list[Parcel]:
         for entry, parts in [pair for pair in files if pair[1]["file"]] or files:
             # A receipt is passed on only if it is all there is: it then holds what the student typed.
             parcel.add(entry, receipts[stem].originals.get(entry.name) or parts["file"] or "receipt.txt")
+        if not any(parts["file"] for _, parts in files):
+            parcel.notes.append(
+                "Blackboard has no file for this attempt, only its receipt with what was typed."
+            )
         parcels.append(parcel)
     return parcels
 

@@ -13,7 +13,7 @@ from tdkit.intake.tree import Entry, File
 from tdkit.records import Student
 
 IDS = re.compile(r"(?=_([1-9]\d{0,18})_(?:([1-9]\d{0,18})_(.+)|((?:text|link)\.html))$)", re.DOTALL)
-ANONYMOUS = re.compile(r"(LATE_|late_)?anon_([A-Za-z0-9]{5})_(?:(\d{1,19})_(.+)|((?:text|link)\.html))")
+ANONYMOUS = re.compile(r"(LATE_|late_)?anon_([A-Za-z0-9]+)_(?:(\d{1,19})_(.+)|((?:text|link)\.html))")
 DATE = re.compile(r"_(?:20\d\d_1?\d_[0-3]?\d|[1-3]?\d_[1-3]?\d_20\d\d)(?!\d)")
 REPEAT = re.compile(r"(.*?)(?:-(\d{1,3}))?(\.[^.]*)?", re.DOTALL)
 
@@ -77,14 +77,14 @@ def _fit(way: Reading, people: People, typical: float | None) -> tuple[bool, ...
 
 
 def _attempts(files: list[tuple[Entry, Reading]]) -> list[list[tuple[Entry, Reading]]]:
-    """A download holds one attempt, but a folder of two downloads has `td.ipynb` and a later `td-1.ipynb`."""
+    """A download holds one attempt, but a folder of two downloads has `td.ipynb`, then it again or `td-1`."""
     latest: dict[tuple[str, str], tuple[int, tuple[Entry, Reading]]] = {}
     earlier, others = [], []
     for pair in sorted(files, key=lambda pair: pair[1].attachment):
         parts = REPEAT.fullmatch(pair[1].file)
         assert parts
         key, repeat = (parts[1], parts[3]), int(parts[2] or 0)
-        if key in latest and repeat <= latest[key][0]:
+        if key in latest and repeat < latest[key][0]:
             others.append(pair)
             continue
         if key in latest:
