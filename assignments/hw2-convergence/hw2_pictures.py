@@ -38,12 +38,12 @@ def _noisy(h: Callable[[float], float], rng: Random) -> Callable[[float], float]
 @picture
 def show_discounting(discounted_return: Function) -> None:
     """What a late reward is worth now."""
-    axes, delays = _panels(1), range(41)
+    axes, delays = _panels(1), range(121)
     for gamma, colour in ((1.0, GREY), (0.99, BLUE), (0.9, GREEN), (0.5, ORANGE)):
         worth = [float(discounted_return([0] * delay + [10], gamma)) for delay in delays]
-        axes.plot(delays, worth, ".-", color=colour, label=f"γ = {gamma:g}")
+        axes.plot(delays, worth, color=colour, label=f"γ = {gamma:g}")
     axes.set(title="A single reward of 10, delayed", xlabel="steps of waiting", ylabel="return")
-    axes.legend(loc="center right", bbox_to_anchor=(1, 0.35))
+    axes.legend(loc="center right", bbox_to_anchor=(1, 0.7))
 
 
 @picture
