@@ -75,7 +75,7 @@ def discounting(rng: Random) -> Cases:
 
 
 def undiscounted(rng: Random) -> Cases:
-    return [([rng.uniform(1, 9) for _ in range(4)], 1.0)]
+    return [([rng.uniform(1, 9) for _ in range(length)], 1.0) for length in (4, 5)]
 
 
 def no_rewards(rng: Random) -> Cases:

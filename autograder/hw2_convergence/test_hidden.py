@@ -1,6 +1,7 @@
 """Each function's criteria test one idea apiece. The last mixes them all, on awkward inputs.
 
 That last one is waived once another is lost, since the same mistake would only be charged again.
+For the same reason, it alone charges for rounding.
 """
 
 import pytest
@@ -42,9 +43,11 @@ def test_return_keeps_rewards(discounted_return, reference, seed):
 
 @criterion("mixed", supporting=True)
 def test_return_mixed(discounted_return, reference, seed, passed):
-    """Unusual inputs cost nothing further."""
+    """Unusual inputs are right, to full precision (waived if another criterion is lost)."""
     if all(map(passed, ("sum", "discount", "empty", "unchanged"))):
-        for trial in trials(discounted_return, reference.discounted_return, cases.mixed_returns, seed):
+        for trial in trials(
+            discounted_return, reference.discounted_return, cases.mixed_returns, seed, exact=True
+        ):
             assert trial.same_result() and trial.kept()
 
 
@@ -79,9 +82,9 @@ def test_iterates_observe_once(robbins_monro, reference, seed, passed):
 
 @criterion("mixed", supporting=True)
 def test_iterates_mixed(robbins_monro, reference, seed, passed):
-    """Noise and unusual inputs cost nothing further."""
+    """Noisy and unusual runs are right, to full precision (waived if another criterion is lost)."""
     if all(map(passed, ("update", "schedule", "iterates", "observations"))):
-        for trial in trials(robbins_monro, reference.robbins_monro, cases.mixed_runs, seed):
+        for trial in trials(robbins_monro, reference.robbins_monro, cases.mixed_runs, seed, exact=True):
             assert trial.same_result() and trial.got.args[0].calls == trial.right.args[0].calls
 
 
@@ -119,14 +122,14 @@ def test_policy_terminal(bellman_policy, reference, seed):
 
 @criterion("old-table", weight=2)
 def test_policy_reads_old_table(bellman_policy, reference, seed):
-    """Every new entry comes from V as it was passed in, and the arguments are left unchanged."""
+    """Each entry is computed afresh from V as it was passed in, and the arguments are left unchanged."""
     for trial in trials(bellman_policy, reference.bellman_policy, for_policy(model_cases.cyclic), seed):
         assert trial.same_result() and trial.kept()
 
 
 @criterion("states", supporting=True)
 def test_policy_states(bellman_policy, reference, seed, passed):
-    """A terminal state that V or P lacks costs nothing further: the result has the states of P."""
+    """V or P may lack a terminal state, and the result has the states of P (waived if charged above)."""
     if passed("terminal") and passed("old-table"):
         make = for_policy(model_cases.unlike_tables)
         for trial in trials(bellman_policy, reference.bellman_policy, make, seed):
@@ -135,10 +138,10 @@ def test_policy_states(bellman_policy, reference, seed, passed):
 
 @criterion("mixed", supporting=True)
 def test_policy_mixed(bellman_policy, reference, seed, passed):
-    """Larger and unusual models cost nothing further."""
+    """Larger and unusual models are right, to full precision (waived if another criterion is lost)."""
     if all(map(passed, OPERATOR_CRITERIA)):
         make = for_policy(model_cases.mixed_models)
-        for trial in trials(bellman_policy, reference.bellman_policy, make, seed):
+        for trial in trials(bellman_policy, reference.bellman_policy, make, seed, exact=True):
             assert trial.same_result() and trial.kept()
 
 
@@ -176,7 +179,7 @@ def test_optimality_terminal(bellman_optimality, reference, seed):
 
 @criterion("old-table", weight=2)
 def test_optimality_reads_old_table(bellman_optimality, reference, seed):
-    """Every new entry comes from Q as it was passed in, and the arguments are left unchanged."""
+    """Each entry is computed afresh from Q as it was passed in, and the arguments are left unchanged."""
     make = for_optimality(model_cases.cyclic)
     for trial in trials(bellman_optimality, reference.bellman_optimality, make, seed):
         assert trial.same_result() and trial.kept()
@@ -184,7 +187,7 @@ def test_optimality_reads_old_table(bellman_optimality, reference, seed):
 
 @criterion("states", supporting=True)
 def test_optimality_states(bellman_optimality, reference, seed, passed):
-    """A terminal row that Q or P lacks costs nothing further: the result has the pairs of P."""
+    """Q or P may lack a terminal row, and the result has the pairs of P (waived if charged above)."""
     if passed("terminal") and passed("old-table"):
         make = for_optimality(model_cases.unlike_tables)
         for trial in trials(bellman_optimality, reference.bellman_optimality, make, seed):
@@ -193,10 +196,10 @@ def test_optimality_states(bellman_optimality, reference, seed, passed):
 
 @criterion("mixed", supporting=True)
 def test_optimality_mixed(bellman_optimality, reference, seed, passed):
-    """Larger and unusual models cost nothing further."""
+    """Larger and unusual models are right, to full precision (waived if another criterion is lost)."""
     if all(map(passed, OPERATOR_CRITERIA)):
         make = for_optimality(model_cases.mixed_models)
-        for trial in trials(bellman_optimality, reference.bellman_optimality, make, seed):
+        for trial in trials(bellman_optimality, reference.bellman_optimality, make, seed, exact=True):
             assert trial.same_result() and trial.kept()
 
 
@@ -232,9 +235,11 @@ def test_td_counts(td0_prediction, reference, seed):
 
 @criterion("mixed", supporting=True)
 def test_td_mixed(td0_prediction, reference, seed, passed):
-    """Unusual inputs and side effects cost nothing further."""
+    """Unusual inputs are right and unchanged, to full precision (waived if another criterion is lost)."""
     if all(map(passed, ("update", "discount", "terminal", "schedule"))):
-        for trial in trials(td0_prediction, reference.td0_prediction, cases.mixed_transitions, seed):
+        for trial in trials(
+            td0_prediction, reference.td0_prediction, cases.mixed_transitions, seed, exact=True
+        ):
             assert trial.same_table() and trial.kept(1)
 
 
@@ -247,7 +252,7 @@ def test_mc_updates(mc_prediction, reference, seed):
 
 @criterion("discount", weight=2)
 def test_mc_discounts(mc_prediction, reference, seed):
-    """Discounting starts afresh at each state."""
+    """In a state's return, its own reward counts in full and each later one is discounted once more."""
     for trial in trials(mc_prediction, reference.mc_prediction, cases.discounted_episodes, seed):
         assert trial.same_updates()
 
@@ -261,14 +266,14 @@ def test_mc_first_visit(mc_prediction, reference, seed):
 
 @criterion("schedule", weight=2)
 def test_mc_counts(mc_prediction, reference, seed):
-    """Over several episodes, a state's n-th update in this call uses step_size(n)."""
+    """Over several episodes, a state's n-th update uses step_size(n); a second call starts afresh."""
     for trial in trials(mc_prediction, reference.mc_prediction, cases.counted_episodes, seed, twice=True):
         assert trial.same_updates()
 
 
 @criterion("mixed", supporting=True)
 def test_mc_mixed(mc_prediction, reference, seed, passed):
-    """Unusual inputs and side effects cost nothing further."""
+    """Unusual inputs are right and unchanged, to full precision (waived if another criterion is lost)."""
     if all(map(passed, ("update", "discount", "first-visit", "schedule"))):
-        for trial in trials(mc_prediction, reference.mc_prediction, cases.mixed_episodes, seed):
+        for trial in trials(mc_prediction, reference.mc_prediction, cases.mixed_episodes, seed, exact=True):
             assert trial.same_table() and trial.kept(1)

@@ -1,7 +1,9 @@
 """Holds hw2's reference to known values, and its notebook's claims to what the code gives."""
 
+import ast
+import json
 import math
-from itertools import chain, combinations, islice
+from itertools import chain, combinations, islice, pairwise
 from random import Random
 
 import gymnasium
@@ -225,3 +227,32 @@ def test_counter_examples_can_be_run_as_they_are_printed(blueprint):
         (example,) = diagnosis.examples
         assert example.right_working[-1].endswith(example.right.split()[-1])
         assert example.your_working[-1].endswith(example.yours.split()[-1])
+
+
+@pytest.mark.parametrize("cut", [lambda x: round(x, 2), lambda x: round(x, 6), np.float32])
+def test_rounding_is_charged_once_and_a_near_miss_is_not_taken_for_it(hw2, cut):
+    from autograder.hw2_convergence import model_cases
+    from autograder.hw2_convergence.checks import trials
+
+    def passes(change, make, seed, exact=False):
+        def answer(*args):
+            return {s: change(value) for s, value in hw2.bellman_policy(*args).items()}
+
+        found = trials(answer, hw2.bellman_policy, model_cases.for_policy(make), seed, exact=exact)
+        return all(trial.same_result() for trial in found)
+
+    for seed in range(20):
+        assert passes(cut, model_cases.chancy, seed)
+        assert not passes(cut, model_cases.chancy, seed, exact=True)
+        assert not passes(lambda x: x + 0.001, model_cases.chancy, seed)
+
+
+def test_each_picture_and_its_text_vanish_with_any_function_that_it_calls():
+    path = ROOT / "assignments/hw2-convergence/hw2-convergence.ipynb"
+    cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
+    pictures = [pair for pair in pairwise(cells) if "picture" in pair[1]["metadata"].get("tags", ())]
+    assert pictures
+    for text, picture in pictures:
+        call = ast.parse("".join(picture["source"]), mode="eval").body
+        needed = {f"for:{argument.id}" for argument in call.args}
+        assert set(text["metadata"]["tags"]) == set(picture["metadata"]["tags"]) - {"picture"} == needed

@@ -155,15 +155,16 @@ class FunctionCatalogue(Catalogue):
         return f"{', '.join(most)} and {last}" + (", called twice on that same V" if probe.twice else "")
 
     def explain(self, probe: Any, seen: Seen, right: Seen, parts: Parts | None) -> CounterExample:
-        given, call = self.given(probe), self._call(probe, seen.side_effect)
+        given = self.given(probe)
         if not seen.raised and close(seen.value, right.value):
+            call = self._call(probe, seen.side_effect)
             return CounterExample(given, seen.side_effect, self.instead_of_side_effect(probe), call=call)
         yours, should, where = self._difference(seen, right.value)
         working = self._working(probe, {}, right, where)
         theirs = self._working(probe, parts, seen, where) if parts and not seen.raised else ()
         # Their arithmetic is shown only where it is the arithmetic that went wrong.
         telling = theirs and theirs != working and theirs[-1].split()[-1] == yours.split()[-1]
-        return CounterExample(given, yours, should, working, theirs if telling else (), call)
+        return CounterExample(given, yours, should, working, theirs if telling else (), self._call(probe))
 
     def instead_of_side_effect(self, probe: Case) -> str:
         return "leave that as it was"
@@ -202,7 +203,7 @@ class FunctionCatalogue(Catalogue):
         lines = lines if len(lines) <= 8 else [*lines[:3], "and so on", lines[-1]]
         return tuple(lines) if all(len(line) < 250 for line in lines) else ()
 
-    def _call(self, probe: Case, side_effect: str) -> str:
+    def _call(self, probe: Case, side_effect: str = "") -> str:
         lines = [f"{name} = {source(v)}" for name, v in zip(self.parameters, probe.inputs, strict=True)]
         if side_effect.startswith("changes"):
             return "\n".join([*lines, self.signature, f"print({side_effect.split()[-1]})"])

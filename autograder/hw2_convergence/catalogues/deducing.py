@@ -42,18 +42,29 @@ class DeducingCatalogue(FunctionCatalogue):
     def deduce(self, function: Function) -> list[Mistake]:
         cases = [self.probes[0], *self._cases]
         first_time = self.observe(function, cases)
-        if first_time != self.observe(function, cases):
-            return []
+        again = self.observe(function, cases)
+        if first_time != again:
+            return self._beside_kept_counts(first_time[1:], again[1:])
         climb = first_time[1:]
         changed = [shared.CHANGES_INPUT] if any(s.side_effect.startswith("changes") for s in climb) else []
         if self._only_imprecise(function, climb):
             return [shared.ROUNDS, *changed]
-        for height, (rung, seen, right) in enumerate(zip(self.ladder, climb, self._expected, strict=True)):
+        return self._first_flaw(climb) + changed
+
+    def _first_flaw(self, climb: list[Seen]) -> list[Mistake]:
+        for height, (rung, seen, right) in enumerate(zip(self.ladder, climb, self._expected, strict=False)):
             if seen.raised:
                 return self._from_error(seen.raised, rung if height else None)
             if flaw := self._flaw(rung, seen.value, right.value, first=not height):
-                return [flaw, *changed]
-        return changed
+                return [flaw]
+        return []
+
+    def _beside_kept_counts(self, climb: list[Seen], again: list[Seen]) -> list[Mistake]:
+        """Counts that outlive a call do not show with a constant step, so those rungs can still be read."""
+        unsteady = [height for height, seen in enumerate(climb) if seen != again[height]]
+        if [self.ladder[height].mistake.id for height in unsteady] != [ladders.COUNT.id]:
+            return []
+        return [shared.KEEPS_STATE, *self._first_flaw(climb[: unsteady[0]])]
 
     def _only_imprecise(self, function: Function, climb: list[Seen]) -> bool:
         digits = [probe for probe in self.probes if isinstance(probe, Case) and probe.look == "digits"]

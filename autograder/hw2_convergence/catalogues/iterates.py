@@ -287,6 +287,7 @@ CATALOGUE = IterateCatalogue(
         "returns-last-only",
         "fails-without-steps",
     },
+    rereads={sections.STEP_SIZES: sections.ROOTS},
     ladder=ladders.ITERATES,
     signature="robbins_monro(observe, x0, step_size, steps)",
 )

@@ -70,7 +70,7 @@ _NEGATIVE = _broad(
     "Your function goes wrong when rewards or values are negative.",
     "The formula is the same for either sign. Look for a `max`, an `abs` or a comparison with 0.",
 )
-_COUNT = _broad(
+COUNT = _broad(
     "wrong-step-count",
     sections.STEP_SIZES,
     "Your function is right with a constant step, but takes the wrong steps from a schedule that changes.",
@@ -131,7 +131,7 @@ _NOISE = _broad(
 ITERATES = [
     Rung(_FIRST_STEP, (Observer(root=19), 3.0, _QUARTER, 1)),
     Rung(_LATER_STEPS, (Observer(root=19), 3.0, _QUARTER, 3)),
-    Rung(_COUNT, (Observer(root=19), 3.0, _HARMONIC, 3)),
+    Rung(COUNT, (Observer(root=19), 3.0, _HARMONIC, 3)),
     Rung(_NOISE, (Observer(root=19, noise=[4, 1, 8, 2, 6, 3]), 3.0, _QUARTER, 3)),
     Rung(_NEGATIVE, (Observer(root=-19), -3.0, _QUARTER, 3)),
 ]
@@ -141,7 +141,8 @@ _SEQUENCE = _broad(
     "wrong-across-the-list",
     sections.TD,
     "Your function is right for a list of one item, but goes wrong when there are several.",
-    "Each item is handled in the same way, once and in order, with the table as the one before left it.",
+    "Each item is handled in the same way, once and in order. Apart from `V` and the counts, does any "
+    "variable still hold something from the item before?",
 )
 _TWO_EPISODES = [("X", 6, "Z", True), ("Y", 7, "X", False), ("X", 9, "Z", True), ("Y", 2, "X", False)]
 _ROUND = [("X", 6, "Y", False), ("Y", 7, "X", False), ("X", 9, "Y", False), ("X", 4, "Z", False)]
@@ -153,7 +154,7 @@ TD = [
     Rung(_SEQUENCE, (_XYZ, _ROUND, _QUARTER, 0.75)),
     Rung(_TERMINAL, (_XYZ, _TWO_EPISODES, _QUARTER, 0.75)),
     Rung(_TERMINAL, ({"X": 3}, [("X", 11, "Y", True)], _QUARTER, 0.75)),
-    Rung(_COUNT, (_XYZ, _ROUND + _TWO_EPISODES, _HARMONIC, 0.75)),
+    Rung(COUNT, (_XYZ, _ROUND + _TWO_EPISODES, _HARMONIC, 0.75)),
     Rung(_NEGATIVE, ({"X": -3, "Y": -8}, [("X", -11, "Y", False), ("Y", -9, "X", True)], _QUARTER, 0.75)),
 ]
 
@@ -183,7 +184,7 @@ MONTE_CARLO = [
     Rung(_DISCOUNT, (_XYZ, [_WALK], _QUARTER, 0.75)),
     Rung(_VISITS, (_XYZ, [_BACK], _QUARTER, 0.75)),
     Rung(_SEQUENCE, (_XYZ, [_WALK, [("Z", 4)], _WALK[::-1]], _QUARTER, 0.75)),
-    Rung(_COUNT, (_XYZ, [_BACK, [("Z", 4)], _WALK], _HARMONIC, 0.75)),
+    Rung(COUNT, (_XYZ, [_BACK, [("Z", 4)], _WALK], _HARMONIC, 0.75)),
     Rung(_EQUAL, (_XYZ, [[("X", 6), ("Y", 6), ("Z", 6)]], _QUARTER, 0.75)),
     Rung(_NEGATIVE, ({"X": -3, "Y": -8}, [[("X", -11), ("Y", -9)]], _QUARTER, 0.75)),
 ]
@@ -242,6 +243,7 @@ def _operator_ladder(for_policy: bool) -> list[Rung]:
         rung(_NEXT_VALUE, [8], step, gamma=1.0),
         rung(_DISCOUNT, [8], step),
         rung(_OUTCOMES, [8], *chancy),
+        rung(_OUTCOMES, [12], *chancy),
         rung(_TERMINAL, [8], (1.0, "Y", 11, True)),
         rung(_TERMINAL, [8], (0.25, "Y", 11, False), (0.5, "Z", 6, True), (0.25, "X", 1, False)),
         rung(_ACTIONS, [8, 8, 8], *chancy),

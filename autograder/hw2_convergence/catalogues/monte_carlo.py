@@ -5,11 +5,11 @@ from itertools import dropwhile
 from typing import Any
 
 from autograder.hw2_convergence import sections
-from autograder.hw2_convergence.catalogues import ladders, monte_carlo_probes, shared, updates
+from autograder.hw2_convergence.catalogues import ladders, monte_carlo_probes, returns, shared, updates
 from autograder.hw2_convergence.catalogues.deducing import DeducingCatalogue
 from autograder.hw2_convergence.catalogues.shared import Ways, same, ways
 from autograder.hw2_convergence.catalogues.visits import Visit, build, discounted, is_first, is_last, onward
-from tdkit.authoring import Function, Mistake
+from tdkit.authoring import Function, Mistake, Parts
 
 
 def _mistake(name: str, title: str, hint: str, label: str) -> Mistake:
@@ -33,14 +33,14 @@ def _is_new_pair(v: Visit) -> bool:
 
 
 def _mean_over_visits(v: Visit, gamma: float) -> float:
-    returns = [onward(v._replace(t=t), gamma) for t, s in enumerate(v.states) if s == v.s]
-    return sum(returns) / len(returns)
+    found = [onward(v._replace(t=t), gamma) for t, s in enumerate(v.states) if s == v.s]
+    return sum(found) / len(found)
 
 
 def _mean_over_episodes(v: Visit, gamma: float) -> float:
     tails = [list(dropwhile(lambda pair: pair[0] != v.s, episode)) for episode in v.episodes]
-    returns = [discounted([r for _, r in tail], gamma) for tail in tails if tail]
-    return sum(returns) / len(returns)
+    found = [discounted([r for _, r in tail], gamma) for tail in tails if tail]
+    return sum(found) / len(found)
 
 
 def _total_for_state(counts: Counter[Any], v: Visit) -> int:
@@ -63,10 +63,19 @@ def _bootstrapped(v: Visit, gamma: float) -> float:
     return v.rewards[v.t] + sum(gamma * v.table[s] for s in v.states[v.t + 1 : v.t + 2])
 
 
+def _by_return(parts: Parts) -> Parts:
+    """Monte Carlo on top of a mistaken discounted_return."""
+    summed = returns.build(**parts)
+    return {"returned": lambda v, gamma: summed(v.rewards[v.t :], gamma)}
+
+
+_AS_IN_RETURN = ("discount-starts-late", "wrong-power", "adds-total-to-itself")
 _ONWARD = "A state's return starts with the reward earned on leaving it, and runs to the end of that episode."
 
 _OWN: Ways = {
     **shared.DISCOUNTS,
+    **{m: list(map(_by_return, parts)) for m, parts in returns.MISTAKES.items() if m.id in _AS_IN_RETURN},
+    shared.FIRST_STEP_ONLY: [{"restart": True}],
     _mistake(
         "every-visit",
         "Your function updates a state on later visits too, not only on its first in the episode.",
@@ -116,7 +125,7 @@ _OWN: Ways = {
     )
     + [{"used": lambda v: v.s not in v.states[: v.t - 1], "order": order} for order in (same, _backwards)],
     _mistake(
-        "drops-last-step",
+        "drops-last-reward",
         "Your function leaves out the last step of each episode, or its reward.",
         "The last pair is a real step, and its reward is often the one that matters.",
         "Drops an episode's last step",
@@ -306,7 +315,7 @@ CATALOGUE = DeducingCatalogue(
     shared.joined(updates.MISTAKES, _OWN),
     monte_carlo_probes.PROBES,
     wider_probes=monte_carlo_probes.wider,
-    rereads=dict.fromkeys((sections.TD, sections.ROOTS), sections.MONTE_CARLO),
+    rereads=dict.fromkeys((sections.TD, sections.ROOTS, sections.STEP_SIZES), sections.MONTE_CARLO),
     ladder=ladders.MONTE_CARLO,
     signature="mc_prediction(V, episodes, step_size, gamma)",
     in_place=True,

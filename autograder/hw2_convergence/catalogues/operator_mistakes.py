@@ -38,7 +38,7 @@ _COMMON = {
     "no-discount",
     "ignores-probabilities",
     "states-from-table",
-    "changes-input",
+    "in-place-sweep",
 }
 
 POLICY = OperatorCatalogue(

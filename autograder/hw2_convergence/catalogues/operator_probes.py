@@ -72,6 +72,14 @@ _UNEQUAL_ROWS = Setting(
     {"A": {"go": 2}, "B": {"up": 4, "down": 8}},
     {"A": {"go": _to("B", 6)}, "B": {"up": _to("A", 1), "down": _to("A", 3)}},
 )
+_AMONG_OTHERS = _plain(
+    {"A": 2, "B": 8, "end": 4},
+    {
+        "A": [(0.25, "B", 4, False), (0.5, "end", 6, True), (0.25, "A", 3, False)],
+        "B": _to("A", 1),
+        "end": _to("end", 0, True),
+    },
+)
 _WIDE = Setting(
     {s: {a: s + a + 1 for a in range(7 if s == 1 else 1)} for s in range(18)},
     {s: {a: _to(s % 17 + 1, a + 1) for a in range(7 if s == 1 else 1)} for s in range(18)}
@@ -123,6 +131,7 @@ _BOTH = [
     _usual(_ending(None, False), "states", _ENDS, "P lacks the terminal state", "the table lacks it"),
     _usual(_ending(None, True), "states", _ENDS, "the table lacks it"),
     _usual(_pair(-2, -8, -6), "mixed", "the table is negative"),
+    _unusual(_AMONG_OTHERS, "a terminal outcome stands between ordinary ones"),
     _unusual(_pair(2, 8, 6, 0.0), "gamma is 0"),
     _unusual(_pair(2, 8, 6, 1.0), "gamma is 1"),
     _unusual(_pair(2, 8, 0), "a reward is 0"),

@@ -29,6 +29,10 @@ def _one_row_for_all(table: Table, P: Table) -> Table:
     return dict.fromkeys(P, row)
 
 
+def _running_maximum(kept: list[float], step: Step) -> float:
+    return 0 if step.terminal else max(kept)
+
+
 def _existing(new: Table, s: Any) -> Any:
     return new[s]
 
@@ -113,7 +117,8 @@ MISTAKES: Ways = {
         lambda row, step: max(
             max(step.table[o[1]].values()) for o in step.source[step.s][step.a] if not o[3]
         ),
-    ),
+    )
+    + [{"leftover": _running_maximum, "lasting": span} for span in ("action", "state", "call")],
     _mistake(
         "maximum-outside-sum",
         "Your function averages over the outcomes first and takes the maximum afterwards.",

@@ -135,6 +135,7 @@ MISTAKES: Ways = {
         {"outcomes": lambda os: [(1, *o[1:]) for o in os if o[3]][:1] or os},
         {"ends": lambda step: any(o[3] for o in step.source[step.s][step.a])},
     ],
+    targets.LEFTOVER: [{"leftover": targets.last_kept, "lasting": span} for span in ("state", "call")],
     targets.DROPS_FINAL_REWARD: [{"outcomes": _until_terminal(False)}],
     targets.STALE_ROW: ways("ends", lambda step: step.s_next not in step.source)
     + [{"ends": lambda step: step.s_next not in step.source, "lookup": targets.or_zero}],

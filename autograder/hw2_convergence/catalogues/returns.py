@@ -116,6 +116,12 @@ MISTAKES: Ways = {
         lambda r, g, k, _: g ** (2 ** min(k - 1, 30)) * r if k else r,
     ),
     _mistake(
+        "adds-total-to-itself",
+        "Each step adds the discounted total to the total itself, as if the discount were 1 + gamma.",
+        "In `G = r + gamma * G` the old total is already on the right. `+=` would count it again.",
+        "Adds the total to itself",
+    ): ways("term", lambda r, g, k, _: (1 + g) ** k * r),
+    _mistake(
         "caret-for-power",
         "Your function uses ^, which in Python is not a power.",
         "A power is written `**`.",

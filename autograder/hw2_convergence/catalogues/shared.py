@@ -1,7 +1,7 @@
 """Mistakes that several of the functions can make, and the parts that make them."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from autograder.hw2_convergence import sections
 from tdkit.authoring import Mistake, Parts
 
 Ways = dict[Mistake, list[Parts]]
+Group = TypeVar("Group", bound=NamedTuple)
 
 
 def ways(part: str, *values: Any) -> list[Parts]:
@@ -23,6 +24,11 @@ def joined(*catalogues: Ways) -> Ways:
         for mistake, parts in catalogue.items():
             whole[mistake] = whole.get(mistake, []) + parts
     return whole
+
+
+def take(kind: type[Group], parts: dict[str, Any]) -> Group:
+    """Takes out of `parts` those that are fields of a named tuple, and makes one of them."""
+    return kind(**{name: parts.pop(name) for name in list(parts) if name in kind._fields})
 
 
 def same(value: Any) -> Any:
@@ -184,8 +190,8 @@ def nth_step(step_size: Any, n: int) -> Any:
 
 FIRST_STEP_ONLY = Mistake(
     "step-never-shrinks",
-    "Your function uses the schedule's first step every time: its count never advances, or keeps restarting.",
-    "Check where your count is set up, and where it is increased. It has to last for the whole call.",
+    "Your count keeps restarting, or never advances, so the schedule's first step is used again and again.",
+    "Check where your count is set up, and where it is increased. It is set up once, outside every loop.",
     sections.STEP_SIZES,
     "Never advances the schedule",
 )

@@ -56,7 +56,7 @@ IN_PLACE = mistake(
 )
 FOREIGN_STATES = mistake(
     "states-from-table",
-    "Your result follows the states of the table that was passed in, not those of P.",
+    "Your function goes by the states of the table that was passed in, not those of P.",
     "The table may hold a terminal state that `P` lacks, or the other way round. Start empty and go by `P`.",
     "Takes its states from the table",
 )

@@ -17,6 +17,8 @@ class Step(NamedTuple):
     terminal: bool
     source: Any
     """The model, or the list of transitions."""
+    kept: list[float]
+    """Next values that a variable may still hold from earlier steps."""
     policy: Any = None
 
 
@@ -27,13 +29,17 @@ def build_target(
     lookup: Function = lambda step: step.table[step.s_next],
     best: Function = lambda row, step: max(row.values()),
     eager: bool = False,
+    leftover: Function | None = None,
     on_end: Function = same,
     reward: Function = same,
     now: Function = lambda r, gamma: r,
     later: Function = lambda value, gamma: gamma * value,
     final: Function = lambda r, gamma: r,
 ) -> Function:
-    """Gives the target in two pieces: what is earned now, and what follows."""
+    """Gives the target in two pieces: what is earned now, and what follows.
+
+    `leftover(kept, step)` picks the next value from those met so far, this step's being the last.
+    """
 
     def following(step: Step) -> Any:
         found = lookup(step)
@@ -45,6 +51,9 @@ def build_target(
             following(step)
         if step.terminal:
             on_end(step)
+        if leftover:
+            step.kept.extend([] if ends(step) else [following(step)])
+            return now(reward(step.r), gamma), later(leftover(step.kept, step), gamma)
         if ends(step):
             return final(reward(step.r), gamma), 0
         return now(reward(step.r), gamma), later(following(step), gamma)
@@ -61,8 +70,12 @@ def blank(step: Step) -> Any:
     return {} if isinstance(next(iter(step.table.values())), dict) else 0
 
 
-def _mistake(name: str, title: str, hint: str, label: str) -> Mistake:
-    return Mistake(name, title, hint, sections.MODELS, label)
+def last_kept(kept: list[float], step: Step) -> float:
+    return kept[-1] if kept else 0
+
+
+def _mistake(name: str, title: str, hint: str, label: str, section: str = sections.MODELS) -> Mistake:
+    return Mistake(name, title, hint, section, label)
 
 
 STALE_ROW = _mistake(
@@ -101,16 +114,23 @@ FLAG_INVERTED = _mistake(
     "When `terminal` is true, nothing follows.",
     "Inverts the terminal test",
 )
+LEFTOVER = _mistake(
+    "leftover-next-value",
+    "On a terminal step, your function adds the next value that was left over from an earlier step.",
+    "A variable that is set only when the step is not terminal keeps its old value. Set it in both cases.",
+    "Reuses an earlier step's next value",
+)
 SELF_LOOP = _mistake(
     "mishandles-self-loop",
     "Your function goes wrong when a step leads back to the same state.",
-    "Staying put is an ordinary step, and does not end the episode.",
+    "Staying put is an ordinary step, and does not end the episode. Form the target before you write.",
     "Mishandles a self-loop",
 )
 
 MISTAKES: Ways = {
     **shared.DISCOUNTS,
     STALE_ROW: [{"ends": lambda step: False}, {"ends": lambda step: False, "lookup": or_zero}],
+    LEFTOVER: ways("leftover", last_kept),
     NEEDS_ROW: [{"eager": True}],
     WRITES_TERMINAL: ways(
         "on_end",
@@ -128,6 +148,7 @@ MISTAKES: Ways = {
         "Your target is the reward alone on every step, with nothing for the next state.",
         "Unless the episode has ended, the next state has a value too.",
         "Never bootstraps",
+        sections.POLICY_OPERATOR,
     ): ways("ends", lambda step: True),
     SELF_LOOP: ways("ends", lambda step: step.terminal or step.s_next == step.s),
     _mistake(
@@ -135,12 +156,14 @@ MISTAKES: Ways = {
         "Your target uses the value of the state that is being left, not that of the next state.",
         "Look at which state you use as the key inside the target.",
         "Bootstraps from s, not s_next",
+        sections.POLICY_OPERATOR,
     ): ways("lookup", lambda step: step.table[step.s]),
     _mistake(
         "discounts-reward",
         "Your target discounts the reward.",
         "The reward arrives now. Only what comes after it is multiplied by $\\gamma$.",
         "Discounts the reward",
+        sections.POLICY_OPERATOR,
     ): [
         {"now": lambda r, gamma: gamma * r},
         {"final": lambda r, gamma: gamma * r},
@@ -157,12 +180,14 @@ MISTAKES: Ways = {
         "Your target leaves out the reward of an ordinary step.",
         "A target has two parts: what this step pays, and what the next state is worth.",
         "Drops the reward",
+        sections.POLICY_OPERATOR,
     ): [{"now": lambda r, gamma: 0}, {"reward": lambda r: 0}],
     _mistake(
         "garbles-target",
         "Your target combines the reward, gamma and the next value with a wrong sign or operation.",
         "Compare your target with the formula, one symbol at a time.",
         "Garbles the target",
+        sections.POLICY_OPERATOR,
     ): [
         *ways("later", lambda value, gamma: -1 * gamma * value, lambda value, gamma: gamma + value),
         {"reward": lambda r: -1 * r},

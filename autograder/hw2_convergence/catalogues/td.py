@@ -5,11 +5,10 @@ from typing import Any
 
 from autograder.hw2_convergence import sections
 from autograder.hw2_convergence.catalogues import ladders, shared, targets, td_probes, updates
-from autograder.hw2_convergence.catalogues.arithmetic import Note, unnoted
 from autograder.hw2_convergence.catalogues.deducing import DeducingCatalogue
-from autograder.hw2_convergence.catalogues.shared import Ways, same, ways
+from autograder.hw2_convergence.catalogues.shared import Ways, ways
 from autograder.hw2_convergence.catalogues.targets import Step
-from autograder.hw2_convergence.catalogues.updates import Update
+from autograder.hw2_convergence.catalogues.updates import Learner, Table, Update
 from tdkit.authoring import Function, Mistake
 
 Transition = tuple[Any, float, Any, bool]
@@ -20,58 +19,44 @@ def _count(counts: Counter[Any], key: Any) -> int:
     return counts[key]
 
 
-def _current(V: dict[Any, float], step: Step) -> Any:
+def _current(V: Table, step: Step) -> Any:
     return step.table[step.s]
 
 
-def _as_passed(V: dict[Any, float], step: Step) -> Any:
+def _as_passed(V: Table, step: Step) -> Any:
     return V[step.s]
 
 
-def _of_next(V: dict[Any, float], step: Step) -> Any:
+def _of_next(V: Table, step: Step) -> Any:
     return step.table[step.s_next]
 
 
 def build(
     *,
-    start: Function = dict,
-    select: Function = same,
     count: Function = lambda counts, step: _count(counts, step.s),
-    step: Function = shared.nth_step,
-    error: Function = updates.error,
-    move: Function = updates.move,
-    frozen: bool = False,
     aged: Function = lambda gamma, t: gamma,
     entry: Function = _current,
     compared: Function = _current,
     written: Function = lambda step: step.s,
     after: Function = lambda counts, step: None,
-    counts_idle: bool = True,
-    finish: Function = updates.hand_back,
-    spoil: Function = same,
-    remember: bool = False,
-    note: Note = unnoted,
-    **target_parts: Any,
+    **parts: Any,
 ) -> Function:
     """`entry` is what the step is added to, and `compared` what is taken from the target."""
-    target, earlier = targets.build_target(**target_parts), Counter[Any]()
+    how = shared.take(Learner, parts)
+    target = targets.build_target(**parts)
 
-    def td0_prediction(
-        V: dict[Any, float], transitions: list[Transition], step_size: Any, gamma: float
-    ) -> Any:
-        table, counts = start(V), earlier if remember else Counter[Any]()
-        for t, (s, r, s_next, terminal) in enumerate(select(transitions)):
-            this = Step(table, s, None, r, s_next, terminal, transitions)
-            now, later = target(this._replace(table=V) if frozen else this, aged(gamma, t))
-            rest = step(step_size, count(counts, this)), now + later, r, gamma, terminal
-            gap = error(Update(compared(V, this), *rest))
-            counts[s] -= not (gap or counts_idle)
-            table[written(this)] = note(move(Update(entry(V, this), *rest), gap), "V", written(this))
+    def learn(V: Table, table: Table, counts: Counter[Any], steps: Any, step_size: Any, gamma: float) -> None:
+        kept: list[float] = []
+        for t, (s, r, s_next, terminal) in enumerate(how.select(steps)):
+            this = Step(table, s, None, r, s_next, terminal, steps, kept)
+            now, later = target(this._replace(table=V) if how.frozen else this, aged(gamma, t))
+            rest = how.step(step_size, count(counts, this)), now + later, r, gamma, terminal
+            gap = how.error(Update(compared(V, this), *rest))
+            counts[s] -= not (gap or how.counts_idle)
+            table[written(this)] = how.note(how.move(Update(entry(V, this), *rest), gap), "V", written(this))
             after(counts, this)
-        spoil(transitions)
-        return finish(V, table)
 
-    return td0_prediction
+    return how.around(learn)
 
 
 def _mistake(name: str, title: str, hint: str, label: str) -> Mistake:
@@ -84,6 +69,11 @@ def _first_episode(keep_last: bool) -> Function:
 
 def _first_of_each_state(transitions: list[Transition]) -> list[Transition]:
     return [t for i, t in enumerate(transitions) if all(t[0] != other[0] for other in transitions[:i])]
+
+
+def _chained(transitions: list[Transition]) -> list[Transition]:
+    before = [(None, 0, None, True), *transitions]
+    return [t if last[3] else (last[2], *t[1:]) for last, t in zip(before, transitions, strict=False)]
 
 
 def _total_for_state(counts: Counter[Any], step: Step) -> int:
@@ -168,6 +158,12 @@ _OWN: Ways = {
         "Updates each state once",
     ): ways("select", _first_of_each_state),
     _mistake(
+        "assumes-one-trajectory",
+        "Your function takes each transition to start where the last one ended.",
+        "A transition names its own state, and that is the one to update.",
+        "Assumes that transitions join up",
+    ): ways("select", _chained),
+    _mistake(
         "stops-at-terminal",
         "Your function stops at the first terminal transition.",
         "The list may hold many episodes. A terminal transition ends one episode, not the pass.",
@@ -236,7 +232,8 @@ CATALOGUE = DeducingCatalogue(
     td_probes.PROBES,
     wider_probes=td_probes.wider,
     rereads=dict.fromkeys(
-        (sections.MODELS, sections.POLICY_OPERATOR, sections.ROOTS, sections.RETURN), sections.TD
+        (sections.MODELS, sections.POLICY_OPERATOR, sections.ROOTS, sections.RETURN, sections.STEP_SIZES),
+        sections.TD,
     ),
     ladder=ladders.TD,
     signature="td0_prediction(V, transitions, step_size, gamma)",

@@ -1,12 +1,16 @@
 """Moving one entry toward a target, as TD(0) and Monte Carlo both do, and the mistakes in that."""
 
 import math
+from collections import Counter
 from typing import Any, NamedTuple
 
 from autograder.hw2_convergence import sections
 from autograder.hw2_convergence.catalogues import shared
-from autograder.hw2_convergence.catalogues.shared import Ways, ways
+from autograder.hw2_convergence.catalogues.arithmetic import Note, unnoted
+from autograder.hw2_convergence.catalogues.shared import Ways, same, ways
 from tdkit.authoring import Function, Mistake
+
+Table = dict[Any, float]
 
 
 class Update(NamedTuple):
@@ -26,9 +30,37 @@ def move(u: Update, error: float) -> float:
     return u.old + u.alpha * error
 
 
-def hand_back(V: dict[Any, float], table: dict[Any, float]) -> None:
+def hand_back(V: Table, table: Table) -> None:
     V.clear()
     V.update(table)
+
+
+class Learner(NamedTuple):
+    """The parts that TD(0) and Monte Carlo have in common."""
+
+    start: Function = dict
+    select: Function = same
+    step: Function = shared.nth_step
+    error: Function = error
+    move: Function = move
+    frozen: bool = False
+    counts_idle: bool = True
+    finish: Function = hand_back
+    spoil: Function = same
+    remember: bool = False
+    note: Note = unnoted
+
+    def around(self, learn: Function) -> Function:
+        """The whole function, from a `learn(V, table, counts, items, step_size, gamma)` to fill `table`."""
+        earlier = Counter[Any]()
+
+        def predict(V: Table, items: list[Any], step_size: Any, gamma: float) -> Any:
+            table = self.start(V)
+            learn(V, table, earlier if self.remember else Counter(), items, step_size, gamma)
+            self.spoil(items)
+            return self.finish(V, table)
+
+        return predict
 
 
 def _mistake(name: str, title: str, hint: str, label: str) -> Mistake:

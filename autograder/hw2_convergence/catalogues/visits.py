@@ -3,10 +3,8 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
-from autograder.hw2_convergence.catalogues import shared, updates
-from autograder.hw2_convergence.catalogues.arithmetic import Note, unnoted
 from autograder.hw2_convergence.catalogues.shared import same
-from autograder.hw2_convergence.catalogues.updates import Update
+from autograder.hw2_convergence.catalogues.updates import Learner, Table, Update
 from tdkit.authoring import Function
 
 Episode = list[tuple[Any, float]]
@@ -20,7 +18,7 @@ class Visit(NamedTuple):
     t: int
     states: list[Any]
     rewards: list[float]
-    table: dict[Any, float]
+    table: Table
 
     @property
     def s(self) -> Any:
@@ -49,40 +47,33 @@ def onward(v: Visit, gamma: float) -> float:
 
 def build(
     *,
-    start: Function = dict,
-    select: Function = same,
     trim: Function = same,
     order: Function = same,
     used: Function = is_first,
     discount: Function = same,
     returned: Function = onward,
     count: Function = lambda counts, v: counts[v.s],
-    step: Function = shared.nth_step,
-    error: Function = updates.error,
-    move: Function = updates.move,
-    frozen: bool = False,
-    counts_idle: bool = True,
-    finish: Function = updates.hand_back,
-    spoil: Function = same,
-    remember: bool = False,
-    note: Note = unnoted,
+    restart: bool = False,
+    **parts: Any,
 ) -> Function:
-    earlier = Counter[Any]()
+    """With `restart`, the counts begin again in each episode."""
+    how = Learner(**parts)
 
-    def mc_prediction(V: dict[Any, float], episodes: list[Episode], step_size: Any, gamma: float) -> Any:
-        table, counts, chosen = start(V), earlier if remember else Counter[Any](), select(episodes)
+    def learn(
+        V: Table, table: Table, counts: Counter[Any], episodes: Any, step_size: Any, gamma: float
+    ) -> None:
+        chosen = how.select(episodes)
         for e, episode in enumerate(map(trim, chosen)):
+            if restart:
+                counts.clear()
             states, rewards = [s for s, _ in episode], [r for _, r in episode]
-            for v in filter(
-                used, order([Visit(chosen, e, t, states, rewards, table) for t in range(len(states))])
-            ):
-                G = note(returned(v, discount(gamma)), f"return from {v.s!r}")
+            visits = [Visit(chosen, e, t, states, rewards, table) for t in range(len(states))]
+            for v in filter(used, order(visits)):
+                G = how.note(returned(v, discount(gamma)), f"return from {v.s!r}")
                 counts[v.s] += 1
-                update = Update(table[v.s], step(step_size, count(counts, v)), G, rewards[v.t], gamma)
-                gap = error(update._replace(old=V[v.s]) if frozen else update)
-                counts[v.s] -= not (gap or counts_idle)
-                table[v.s] = note(move(update, gap), "V", v.s)
-        spoil(episodes)
-        return finish(V, table)
+                update = Update(table[v.s], how.step(step_size, count(counts, v)), G, rewards[v.t], gamma)
+                gap = how.error(update._replace(old=V[v.s]) if how.frozen else update)
+                counts[v.s] -= not (gap or how.counts_idle)
+                table[v.s] = how.note(how.move(update, gap), "V", v.s)
 
-    return mc_prediction
+    return how.around(learn)
