@@ -95,9 +95,10 @@ def show_cliff(epsilon_greedy: Function, q_learning: Function, sarsa: Function, 
         smooth = np.convolve(totals, np.ones(window) / window, mode="valid")
         curve.plot(range(window, len(totals) + 1), smooth, color=colour, label=name)
     grid.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2)
+    curve.axhline(-13, color=GREY, linestyle="--", label="best possible")
     curve.set(title="Totals during training, with ε = 0.1", xlabel="episode", ylim=(-100, 0))
     curve.set_ylabel(f"total reward, mean of {window} episodes")
-    curve.legend(loc="lower right", ncols=2)
+    curve.legend(loc="lower right", ncols=3)
 
 
 def _greedy_path(env: Any, Q: Table, choose: Callable[[Row], Any]) -> list[int]:

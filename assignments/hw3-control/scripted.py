@@ -1,6 +1,7 @@
 """An environment that plays back a log, so that a loop's result can be worked out on paper."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from itertools import repeat
 from numbers import Real
 from types import SimpleNamespace
 from typing import Any, NamedTuple, NoReturn
@@ -149,4 +150,7 @@ class ScriptedEnv:
 
 
 def _is_row(row: Any) -> bool:
-    return isinstance(row, Mapping) and bool(row) and all(isinstance(v, float | Real) for v in row.values())
+    # The plain types come first, since they are much quicker to test for.
+    if not isinstance(row, (dict, Mapping)) or not row:
+        return False
+    return all(map(isinstance, row.values(), repeat((float, int, Real))))

@@ -89,9 +89,16 @@ def terminal(rng: Rng) -> list[Run]:
 def time_limit(rng: Rng) -> list[Run]:
     """Cut off in level rows with no discount, so that only the choice to bootstrap matters."""
     table: Table = {s: _level(rng, range(3)) for s in range(5)}
-    cuts = [(1, 0, 0), (2, 1, 4), (3, 2, 3)]
+    cuts = [(1, 0, 0), (2, 1, 4), (3, 2, 0)]
     log = [step for s, a, last in cuts for step in episode(rng, [(s, a)], last, TRUNCATED)]
     return [Run(table, log, _constant(rng), 1.0)]
+
+
+@seeded
+def uneven_time_limit(rng: Rng) -> list[Run]:
+    """Cut off where `choose` gives neither the best action nor the one just taken."""
+    log = episode(rng, [(1, 0)], 0, TRUNCATED) + episode(rng, [(2, 2)], END, TERMINATED)
+    return [Run(_table(rng), log, _constant(rng), rng.uniform(0.55, 0.85))]
 
 
 @seeded

@@ -75,8 +75,12 @@ class Played:
 
 
 def play(loop: Function, reference: Function, runs: Sequence[Run]) -> Iterator[Played]:
-    cases = [run.for_loop() for run in runs]
-    for run, (env, *_), outcome in zip(runs, cases, run_all(loop, cases), strict=True):
+    cases = [run.for_loop(unwatched.step_size(run)) for run in runs]
+    for run, outcome in zip(runs, run_all(loop, cases), strict=True):
+        if outcome.error:
+            # It may have asked for a step size that is not in the list.
+            (outcome,) = run_all(loop, [run.for_loop()])
+        env = outcome.args[0]
         require_whole_episodes(run, env, outcome)
         actions = tuple(move.action for move in env.moves)
         episodes = sum(move.step.ends for move in env.moves)
@@ -84,30 +88,52 @@ def play(loop: Function, reference: Function, runs: Sequence[Run]) -> Iterator[P
 
 
 def learns(loop: Function, reference: Function, runs: Sequence[Run]) -> bool:
-    return all(played.table_is_right() for played in play(loop, reference, runs))
+    """Whether each table comes out right."""
+    quick = zip(runs, run_all(loop, [unwatched.for_loop(run) for run in runs]), strict=True)
+    doubtful = [run for run, outcome in quick if not _leaves(outcome, 1, _as_scripted(reference, run).table)]
+    return not doubtful or all(played.table_is_right() for played in play(loop, reference, doubtful))
+
+
+def adds_up(loop: Function, reference: Function, run: Run) -> bool:
+    """Whether it plays the episodes asked for, and returns their totals."""
+    if _follows_script(loop, unwatched.for_loop(run), _as_scripted(reference, run)):
+        return True
+    (played,) = play(loop, reference, [run])
+    return played.totals_are_right()
 
 
 def endures(loop: Function, reference: Function, run: Run) -> bool:
     """Whether the table and the totals are right after a very long run."""
-    due = _as_scripted(reference, run)
-    (quick,) = run_all(loop, [unwatched.for_loop(run)])
-    if close(quick.args[1], due.table) and close(quick.result, due.totals):
+    if _follows_script(loop, unwatched.for_long_loop(run), _as_scripted(reference, run)):
         return True
     (played,) = play(loop, reference, [run])
     return played.table_is_right() and played.totals_are_right()
 
 
-@lru_cache(maxsize=16)
+def _follows_script(loop: Function, arguments: tuple[Any, ...], due: Replay) -> bool:
+    (outcome,) = run_all(loop, [arguments])
+    return _leaves(outcome, 1, due.table) and close(outcome.result, due.totals)
+
+
+def _leaves(outcome: Outcome, place: int, table: Table) -> bool:
+    """Whether the call returned, with this table in that place among its arguments."""
+    return outcome.error is None and close(outcome.args[place], table)
+
+
+@lru_cache(maxsize=128)
 def _as_scripted(reference: Function, run: Run) -> Replay:
     return Replay(reference, run, [step.a for step in run.log], run.episodes)
 
 
 def learns_from_logs(learn: Function, reference: ModuleType, runs: Sequence[Run]) -> bool:
-    outcomes = run_all(learn, [run.for_log() for run in runs])
-    return all(
-        outcome.error is None and close(outcome.args[0], _table_after(reference.learn_from_log, run))
-        for run, outcome in zip(runs, outcomes, strict=True)
-    )
+    for arguments in (unwatched.for_log, Run.for_log):
+        outcomes = run_all(learn, [arguments(run) for run in runs])
+        if all(
+            _leaves(outcome, 0, _table_after(reference.learn_from_log, run))
+            for run, outcome in zip(runs, outcomes, strict=True)
+        ):
+            return True
+    return False
 
 
 def require_whole_episodes(run: Run, env: Watched, outcome: Outcome) -> None:

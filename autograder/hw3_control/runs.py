@@ -73,9 +73,9 @@ class Run:
     def episodes(self) -> int:
         return sum(step.ends for step in self.log)
 
-    def for_loop(self) -> tuple[Any, ...]:
+    def for_loop(self, step_size: object = None) -> tuple[Any, ...]:
         env = Watched(self.table, self.log, self.fickle)
-        return env, self.table, env.episodes, env.choose, self.schedule.rationed(), self.gamma
+        return env, self.table, env.episodes, env.choose, step_size or self.schedule.rationed(), self.gamma
 
     def for_log(self) -> tuple[Any, ...]:
         return self.table, [tuple(step) for step in self.log], self.schedule.rationed(), self.gamma

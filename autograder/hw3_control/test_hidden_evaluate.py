@@ -30,6 +30,14 @@ def figure_is_right(which, reference, run, outcome):
     return close(as_pair(outcome.result)[which], expected(reference, run)[which])
 
 
+def figures_are_right(which, evaluate, reference, runs):
+    quick = zip(runs, run_all(evaluate, [unwatched.for_evaluate(run) for run in runs]), strict=True)
+    doubtful = [run for run, outcome in quick if not figure_is_right(which, reference, run, outcome)]
+    return not doubtful or all(
+        figure_is_right(which, reference, run, outcome) for run, _, outcome in attempts(evaluate, doubtful)
+    )
+
+
 @criterion("greedy", weight=2.5)
 def test_greedy(evaluate, seed):
     """At every step it takes an action with the largest value"""
@@ -40,8 +48,7 @@ def test_greedy(evaluate, seed):
 @criterion("mean", weight=2)
 def test_mean(evaluate, reference, seed):
     """The first figure is the mean of the undiscounted totals"""
-    for run, _, outcome in attempts(evaluate, cases.trials(seed)):
-        assert figure_is_right(MEAN, reference, run, outcome)
+    assert figures_are_right(MEAN, evaluate, reference, cases.trials(seed))
 
 
 @criterion("standard-error", weight=2.5)
@@ -49,8 +56,7 @@ def test_standard_error(evaluate, reference, seed, passed):
     """The second figure is the standard error, with n - 1 in the variance"""
     # Totals that were added up wrongly have cost the mean already. Episodes of one step need no adding.
     runs = cases.trials(seed) if passed("mean") else cases.trials(seed)[-1:]
-    for run, _, outcome in attempts(evaluate, runs):
-        assert figure_is_right(STANDARD_ERROR, reference, run, outcome)
+    assert figures_are_right(STANDARD_ERROR, evaluate, reference, runs)
 
 
 @criterion("episodes", weight=1.5)
@@ -70,7 +76,7 @@ def test_long_episode(evaluate, reference, seed, passed):
     if not (passed("greedy") and passed("mean")):
         return
     (run,) = cases.long_trial(seed)
-    (quick,) = run_all(evaluate, [(unwatched.environment(run), run.table, run.episodes)])
+    (quick,) = run_all(evaluate, [(unwatched.treadmill(run), run.table, run.episodes)])
     if not figure_is_right(MEAN, reference, run, quick):
         ((_, env, outcome),) = attempts(evaluate, [run])
         assert figure_is_right(MEAN, reference, run, outcome)

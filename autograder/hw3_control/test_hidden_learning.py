@@ -3,7 +3,7 @@
 import pytest
 
 from autograder.hw3_control import cases
-from autograder.hw3_control.replay import endures, learns, learns_from_logs, play
+from autograder.hw3_control.replay import adds_up, endures, learns, learns_from_logs, play
 from tdkit.authoring import close, run_all
 
 criterion = pytest.mark.criterion
@@ -38,13 +38,14 @@ def test_q_counts(q_learning, reference, seed):
 @criterion("names", weight=1)
 def test_q_names(q_learning, reference, seed):
     """It works whatever the states and actions are called"""
-    assert learns(q_learning, reference.q_learning, cases.odd_names(seed))
+    (played,) = play(q_learning, reference.q_learning, cases.odd_names(seed))
+    assert played.table_is_right()
 
 
 @criterion("acting", weight=1.5)
 def test_q_acting(q_learning, reference, seed, passed):
     """It resets without a seed, and takes the action that choose gives for the current row"""
-    fresh = all(map(passed, UPDATING))
+    fresh = passed("update")
     (played,) = play(q_learning, reference.q_learning, cases.acting(seed))
     assert played.obeyed(fresh)
     assert not fresh or played.table_is_right()
@@ -53,8 +54,7 @@ def test_q_acting(q_learning, reference, seed, passed):
 @criterion("totals", weight=1)
 def test_q_totals(q_learning, reference, seed):
     """It plays the episodes asked for and returns the undiscounted total of each"""
-    (played,) = play(q_learning, reference.q_learning, cases.totals(seed))
-    assert played.totals_are_right()
+    assert adds_up(q_learning, reference.q_learning, *cases.totals(seed))
 
 
 @criterion("together", weight=1, supporting=True)
@@ -79,9 +79,10 @@ def test_sarsa_terminal(sarsa, reference, seed):
 
 
 @criterion("time-limit", weight=2.5)
-def test_sarsa_time_limit(sarsa, reference, seed):
+def test_sarsa_time_limit(sarsa, reference, seed, passed):
     """A truncated step ends the episode and keeps its continuation"""
-    assert learns(sarsa, reference.sarsa, cases.time_limit(seed))
+    uneven = cases.uneven_time_limit(seed) if passed("update") else []
+    assert learns(sarsa, reference.sarsa, cases.time_limit(seed) + uneven)
 
 
 @criterion("counts", weight=2)
@@ -93,13 +94,14 @@ def test_sarsa_counts(sarsa, reference, seed):
 @criterion("names", weight=1)
 def test_sarsa_names(sarsa, reference, seed):
     """It works whatever the states and actions are called"""
-    assert learns(sarsa, reference.sarsa, cases.odd_names(seed))
+    (played,) = play(sarsa, reference.sarsa, cases.odd_names(seed))
+    assert played.table_is_right()
 
 
 @criterion("acting", weight=2.5)
 def test_sarsa_acting(sarsa, reference, seed, passed):
     """It resets without a seed, acts as choose says, and takes next the action that was in the target"""
-    fresh = all(map(passed, UPDATING))
+    fresh = passed("update")
     (played,) = play(sarsa, reference.sarsa, cases.acting(seed))
     assert played.obeyed(fresh)
     assert not fresh or played.table_is_right()
@@ -108,8 +110,7 @@ def test_sarsa_acting(sarsa, reference, seed, passed):
 @criterion("totals", weight=1)
 def test_sarsa_totals(sarsa, reference, seed):
     """It plays the episodes asked for and returns the undiscounted total of each"""
-    (played,) = play(sarsa, reference.sarsa, cases.totals(seed))
-    assert played.totals_are_right()
+    assert adds_up(sarsa, reference.sarsa, *cases.totals(seed))
 
 
 @criterion("together", weight=1, supporting=True)

@@ -1,8 +1,8 @@
-"""A quick way through very long runs, which show up caps on an episode's length or on a count.
+"""A quick way through a run.
 
 Each use of a handle is a trip to the tests' process. Here the environment, `choose` and `step_size` are
-built from the standard library and sent by value, so a thousand steps cost no trip. That leaves no record,
-and these stand-ins can do little. So they may only pass an answer: one that fails is judged again, watched.
+sent by value, so no step costs a trip. That leaves no record, and these stand-ins can do less than the
+handles. So they may only pass an answer: one that fails is judged again, watched.
 """
 
 from collections.abc import Callable
@@ -11,6 +11,8 @@ from functools import cache, partial
 from operator import getitem
 from types import SimpleNamespace
 from typing import Any
+
+from scripted import ScriptedEnv
 
 from autograder.hw3_control.runs import Run
 
@@ -26,6 +28,23 @@ class ByValue:
         return partial, (self.function, *self.args)
 
 
+def step_size(run: Run) -> ByValue:
+    return ByValue(getitem, (run.step_sizes,))
+
+
+def for_loop(run: Run) -> tuple[Any, ...]:
+    env = ScriptedEnv(run.table, run.log, run.fickle)
+    return env, run.table, run.episodes, ByValue(env.choose), step_size(run), run.gamma
+
+
+def for_log(run: Run) -> tuple[Any, ...]:
+    return run.table, [tuple(step) for step in run.log], step_size(run), run.gamma
+
+
+def for_evaluate(run: Run) -> tuple[Any, ...]:
+    return ScriptedEnv(run.table, run.log), run.table, run.episodes
+
+
 @cache
 def _replies(run: Run) -> list[tuple[Any, ...]]:
     """Equal replies are one object, which keeps the pickle small."""
@@ -33,16 +52,12 @@ def _replies(run: Run) -> list[tuple[Any, ...]]:
     return [replies[step] for step in run.log]
 
 
-def environment(run: Run) -> SimpleNamespace:
-    """For a run whose episodes all start in one state, and whose every action is 0."""
+def treadmill(run: Run) -> SimpleNamespace:
+    """A lighter environment, for a very long run that always starts in one state and takes action 0."""
     # `step(0)` pops the next reply. It raises past the end, and for an action larger than the list.
     return SimpleNamespace(reset=partial(tuple, (run.log[0].s, {})), step=[*_replies(run)].pop, close=tuple)
 
 
-def step_size(run: Run) -> ByValue:
-    return ByValue(getitem, (run.step_sizes,))
-
-
-def for_loop(run: Run) -> tuple[Any, ...]:
+def for_long_loop(run: Run) -> tuple[Any, ...]:
     """`min` serves as `choose`: it gives a row's lowest action."""
-    return environment(run), run.table, run.episodes, ByValue(min), step_size(run), run.gamma
+    return treadmill(run), run.table, run.episodes, ByValue(min), step_size(run), run.gamma

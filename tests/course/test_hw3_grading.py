@@ -3,8 +3,11 @@
 import contextlib
 import importlib
 import io
+import json
 import math
-from itertools import combinations
+import re
+from itertools import combinations, pairwise
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -111,6 +114,29 @@ def test_any_spare_calls_leave_a_right_loop_right(hw3, blueprint):
     check()
 
 
+def test_a_right_loop_that_the_stand_ins_cannot_serve_is_judged_again(hw3, blueprint):
+    tabulates = loop_with(
+        "counts, totals = {}", "steps = [*map(step_size, range(1, 500))]; counts, totals = {}"
+    )
+    assert hw3("replay").learns(tabulates, blueprint.reference("sarsa"), hw3("cases").counts(0))
+    assert hw3("replay").adds_up(tabulates, blueprint.reference("sarsa"), *hw3("cases").totals(0))
+
+
+def test_drawing_twice_costs_marks_beside_another_mistake(hw3, blueprint):
+    def acts(loop):
+        reference = SimpleNamespace(sarsa=blueprint.reference("sarsa"))
+        hw3("test_hidden_learning").test_sarsa_acting(loop, reference, 0, lambda name: name != "time-limit")
+
+    acts(loop_with("r if terminated", "r if terminated or truncated"))
+    with pytest.raises(AssertionError):
+        acts(
+            loop_with(
+                "terminated else r + gamma * Q[s2][a2]",
+                "terminated or truncated else r + gamma * Q[s2][choose(Q[s2])]",
+            )
+        )
+
+
 def test_a_loop_that_never_ends_an_episode_is_stopped_at_once_and_told(hw3, diagnoser):
     endless = loop_with("if terminated or truncated", "if False")
     (run,) = hw3("cases").totals(0)
@@ -154,6 +180,7 @@ def test_a_very_long_episode_shows_caps_but_not_uses_of_the_environment(hw3, blu
         ),
         ("Q[s2][a2]", "Q[s2][choose(Q[s2])]", ["draws-action-twice"]),
         ("choose(Q[s]), 0", "max(Q[s], key=Q[s].get), 0", ["action-not-from-choose"]),
+        ("env.step(a)", "env.step(max(Q[s], key=Q[s].get))", ["action-not-from-choose"]),
         ("Q[s2][a2]", "Q[s2][a2] / 2", ["wrong-continuation"]),
         ("gamma * Q", "(1 - gamma) * Q", ["wrong-continuation"]),
         ("counts, totals = {}", "counts, totals = vars(sarsa).setdefault('n', {})", []),
@@ -162,6 +189,26 @@ def test_a_very_long_episode_shows_caps_but_not_uses_of_the_environment(hw3, blu
 )
 def test_a_mistake_outside_the_catalogue_is_deduced_from_the_record(blueprint, old, new, names):
     assert [mistake.id for mistake in blueprint.catalogues["sarsa"].deduce(loop_with(old, new))] == names
+
+
+def test_only_rounding_needs_a_counter_example_in_awkward_numbers(hw3, blueprint):
+    sieves = [rung.run for rung in hw3("catalogues.ladder").SIEVES]
+    for name in ("q_learning", "sarsa", "learn_from_log"):
+        catalogue = blueprint.catalogues[name]
+        plain = [probe for probe in catalogue.probes if probe.run not in sieves]
+        for mistake, ways in catalogue.mistakes.items():
+            shown = all(catalogue.failures(catalogue.build(**parts), plain) for parts in ways)
+            assert shown or mistake.id.startswith("rounds"), mistake.id
+
+
+def test_a_picture_goes_with_any_function_that_it_calls(blueprint):
+    cells = json.loads((ROOT / "assignments/hw3-control/hw3-control.ipynb").read_bytes())["cells"]
+    drawn = [pair for pair in pairwise(cells) if "picture" in pair[1]["metadata"].get("tags", ())]
+    assert len(drawn) == 7
+    for guide, cell in drawn:
+        calls = set(re.findall(r"\w+", "".join(cell["source"]))) & blueprint.questions.keys()
+        tags = {f"for:{name}" for name in calls}
+        assert tags == set(guide["metadata"]["tags"]) == set(cell["metadata"]["tags"]) - {"picture"}
 
 
 def test_a_counter_example_shows_both_sums_and_can_be_run(diagnoser):

@@ -224,6 +224,13 @@ WRONG_ON_TIES = Mistake(
     EXPLORING,
     "Wrong on ties",
 )
+RAISES_WHEN_EXPLORING = Mistake(
+    "raises-when-exploring",
+    "Your function raises an exception when it explores.",
+    "Draw from a list of the keys. `rng.choice` takes no dict or view of one, and a position is not a key.",
+    EXPLORING,
+    "Raises when it explores",
+)
 WRONG_EXPLORING = Mistake(
     "wrong-exploring",
     "With epsilon 1, your function fails to pick evenly among all the actions.",

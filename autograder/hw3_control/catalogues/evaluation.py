@@ -15,7 +15,7 @@ from autograder.hw3_control.catalogues.evaluation_mistakes import (
     LEARNS,
     NOT_A_PAIR,
 )
-from autograder.hw3_control.catalogues.loop_mistakes import IN_ANY_LOOP
+from autograder.hw3_control.catalogues.loop_mistakes import DROPS_TRUNCATED_EPISODES, IN_ANY_LOOP
 from autograder.hw3_control.catalogues.probes import RunProbe
 from autograder.hw3_control.catalogues.recipe import Recipe, best_action, play
 from autograder.hw3_control.replay import is_greedy
@@ -99,7 +99,8 @@ class EvaluationCatalogue(probes.RunCatalogue):
         call = f"Q = {run.table}\nlog = {log}\nenv = ScriptedEnv(Q, log)\n"
         call += f"print(evaluate(env, Q, {run.episodes}), [move.action for move in env.moves], Q)"
         working = _working(run, *right["result"]) if topic == "result" else ()
-        return CounterExample(probe.given, yours, should, working, call=call)
+        table = f"Q = {run.table} and " if topic == "changed" and probe.criterion != "greedy" else ""
+        return CounterExample(table + probe.given, yours, should, working, call=call)
 
 
 _TOPICS = {
@@ -119,7 +120,12 @@ def _in_the_figures(run: Run, result: Any, right: list[float]) -> Mistake:
     if close(result, right, 1e-5):
         return deductions.IMPRECISE_FIGURES
     if run is _FIRST_TIME_LIMIT.run:
-        return deductions.WRONG_AT_TIME_LIMIT
+        kept = [sum(step.r for step in episode) for episode in _episodes(run) if episode[-1].terminated]
+        return (
+            DROPS_TRUNCATED_EPISODES
+            if close(mean, statistics.fmean(kept))
+            else deductions.WRONG_AT_TIME_LIMIT
+        )
     return deductions.WRONG_STANDARD_ERROR if close(mean, right[0]) else deductions.WRONG_MEAN
 
 
@@ -214,7 +220,7 @@ def _wider() -> list[RunProbe]:
     ]
 
 
-_FIRST_TIME_LIMIT = _figures("episodes", ([-1, -2], TRUNCATED), ([5], TERMINATED))
+_FIRST_TIME_LIMIT = _figures("episodes", ([-1, -4], TRUNCATED), ([7], TERMINATED), ([4], TERMINATED))
 EVALUATE = EvaluationCatalogue(
     build,
     {**IN_ANY_LOOP, **IN_AN_EVALUATION},

@@ -61,6 +61,10 @@ COMMON = [
     _rung(
         "acting", deductions.ASKS_TWICE, TO_AISLE, ("aisle", 0, -1, "dock"), _leave("dock", 0, 3), fickle=True
     ),
+    _rung("update", deductions.WRONG_ON_REVISITS, _leave("aisle", 1, 8), TO_AISLE, _leave("aisle", 1)),
+    _rung("update", deductions.WRONG_ON_SELF_LOOPS, STAY, _leave("dock", 1)),
+    _rung("time-limit", deductions.WRONG_AT_TIME_LIMIT, (*TO_AISLE, *TRUNCATED), _leave("pit", 0)),
+    _rung("counts", deductions.WRONG_COUNT, CUT_OFF, _leave("dock", 0, 3), schedule=HALVING),
     _rung("update", deductions.LIMITS_VALUES, ("dock", 1, -2, "pit"), ("pit", 0, 0, 0), _leave(0, 1, 100)),
     _rung(
         "names",
@@ -75,15 +79,22 @@ COMMON = [
         rows={"dock": {"right": 2}, "aisle": {"forward": 4, "back": 1}},
     ),
 ]
-EVERYTHING_AT_ONCE = _rung(
-    "together",
-    None,
-    *(("dock", 1, -1.5, "dock"), ("dock", 1, -2.125, "aisle"), ("aisle", 0, 3, "dock", *TRUNCATED)),
-    *(("dock", 1, -3, "aisle"), _leave("aisle", 2), ("aisle", 0, -4, "exit", *BOTH)),
-    rows={"dock": {0: 7, 1: 2, 2: -9}, "aisle": {0: 1, 1: 4, 2: 3}, "exit": {**STALE, 2: 1}},
-    schedule=Schedule(1.3, power=1),
-    gamma=0.83,
-)
+
+
+def _sieve(*log: tuple[Any, ...]) -> Rung:
+    """In awkward numbers, to tell mistakes apart. With no criterion, it is shown only if all else passes."""
+    rows: Table = {"dock": {0: 7, 1: 2, 2: -9}, "aisle": {0: 1, 1: 4, 2: 3}, "exit": {**STALE, 2: 1}}
+    return _rung("", None, *log, rows=rows, schedule=Schedule(1.3, power=1), gamma=0.83)
+
+
+SIEVES = [
+    _sieve(
+        *(("dock", 1, -1.5, "dock"), ("dock", 1, -2.125, "aisle"), ("aisle", 0, 3, "dock", *TRUNCATED)),
+        *(("dock", 1, -3, "aisle"), _leave("aisle", 2), ("aisle", 0, -4, "exit", *BOTH)),
+    ),
+    # Every pair of mistakes is tried on the last probe, so it is short.
+    _sieve(("dock", 1, -2.125, "aisle"), _leave("aisle", 2, 5.3)),
+]
 UNFINISHED_LOG = _rung("update", deductions.ASSUMES_SEQUENCE, TO_AISLE)
 JUMPING_LOG = _rung("update", deductions.ASSUMES_SEQUENCE, TO_AISLE, ("pit", 0, 2, 0), _leave("aisle", 0))
 EMPTY_LOG = _rung("update", deductions.ASSUMES_SEQUENCE)

@@ -22,7 +22,7 @@ from autograder.hw3_control.catalogues.move_mistakes import IN_THE_MOVE
 from autograder.hw3_control.catalogues.recipe import Learner, Recipe, next_value, play
 from autograder.hw3_control.catalogues.step_size_mistakes import IN_THE_STEP_SIZE
 from autograder.hw3_control.catalogues.target_mistakes import IN_THE_MAXIMUM, IN_THE_TARGET
-from autograder.hw3_control.runs import TRUNCATED, Run, Watched, as_list
+from autograder.hw3_control.runs import TRUNCATED, Run, Watched, as_list, is_action
 from tdkit.authoring import CounterExample, Function, Mistake, Outcome, Parts, close, run_all, show
 
 Contrast = tuple[str, str]
@@ -218,8 +218,8 @@ def _rows_shown(env: Watched) -> Iterator[Any]:
     """The row behind each action, except just after an update of that row, where the order is free."""
     before: list[Any] = []
     for step, action, offers in env.moves:
-        rows = [row for row, answer in offers if close(action, answer)]
-        yield "either" if [step.s] == before else rows[-1] if rows else None
+        rows = [row for row, answer in offers if is_action(action, (answer,))]
+        yield None if not rows else "either" if [step.s] == before else rows[-1]
         before = [step.s]
 
 
@@ -259,7 +259,7 @@ def _loop_probes(rungs: list[ladder.Rung], on_policy: bool) -> list[probes.RunPr
 
 def _log_probes(rungs: list[ladder.Rung]) -> list[probes.RunProbe]:
     def given(run: Run) -> str:
-        log = f"the log {probes.steps_in_words(run)}" if run.log else "an empty log"
+        log = f"a log of the steps {probes.steps_in_words(run)}" if run.log else "an empty log"
         return f"{probes.settings_in_words(run)} and {log}"
 
     return [
@@ -272,14 +272,14 @@ def _log_probes(rungs: list[ladder.Rung]) -> list[probes.RunProbe]:
 Q_LEARNING = LoopCatalogue(
     build_loop,
     {**IN_ANY_UPDATE, **IN_THE_MAXIMUM, **IN_ANY_LOOP, **IN_A_LEARNING_LOOP, **IN_Q_LEARNING},
-    _loop_probes([*ladder.COMMON, ladder.EVERYTHING_AT_ONCE], on_policy=False),
+    _loop_probes([*ladder.COMMON, *ladder.SIEVES], on_policy=False),
     wider_probes=lambda: _loop_probes(ladder.rare(), on_policy=False),
     name="q_learning",
 )
 SARSA = LoopCatalogue(
     partial(build_loop, **ON_POLICY),
     {**IN_ANY_UPDATE, **IN_ANY_LOOP, **IN_A_LEARNING_LOOP, **IN_SARSA},
-    _loop_probes([*ladder.COMMON, ladder.EVERYTHING_AT_ONCE], on_policy=True),
+    _loop_probes([*ladder.COMMON, *ladder.SIEVES], on_policy=True),
     wider_probes=lambda: _loop_probes(ladder.rare(), on_policy=True),
     name="sarsa",
 )
@@ -292,7 +292,7 @@ LEARN_FROM_LOG = LogCatalogue(
             ladder.UNFINISHED_LOG,
             *ladder.COMMON[2:],
             ladder.JUMPING_LOG,
-            ladder.EVERYTHING_AT_ONCE,
+            *ladder.SIEVES,
         ]
     ),
     wider_probes=lambda: _log_probes([ladder.EMPTY_LOG, *ladder.rare()]),

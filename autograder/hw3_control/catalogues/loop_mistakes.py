@@ -31,6 +31,13 @@ WRONG_NUMBER_OF_EPISODES = Mistake(
     ENVIRONMENT,
     "Wrong number of episodes",
 )
+DROPS_TRUNCATED_EPISODES = Mistake(
+    "drops-truncated-episodes",
+    "You record no total for an episode that reaches the time limit.",
+    "It is an episode like any other. Leaving out the slow ones flatters the policy.",
+    ENDINGS,
+    "Leaves out truncated episodes",
+)
 
 IN_ANY_LOOP: Ways = {
     Mistake(
@@ -173,13 +180,9 @@ IN_ANY_LOOP: Ways = {
         {"reports": lambda step: True},
         {"reports": lambda step: True, "adds": lambda total, step, t, gamma: step.r},
     ],
-    Mistake(
-        "drops-truncated-episodes",
-        "You record no total for an episode that reaches the time limit.",
-        "It is an episode like any other. Leaving out the slow ones flatters the policy.",
-        ENDINGS,
-        "Leaves out truncated episodes",
-    ): ways("reports", lambda step: step.terminated, lambda step: step.ends and not step.truncated),
+    DROPS_TRUNCATED_EPISODES: ways(
+        "reports", lambda step: step.terminated, lambda step: step.ends and not step.truncated
+    ),
 }
 
 DISCOUNTED_TOTAL = Mistake(

@@ -152,7 +152,8 @@ class PolicyCatalogue(Catalogue):
         working = f"{epsilon} / {len(values)}" + (f" + (1 − {epsilon}) / {len(best)}" * (action in best))
         return CounterExample(
             probe.given,
-            f"returns {action!r} in {share:.0%} of " + (f"{seen.draws} calls" if seen.draws else "calls"),
+            f"picks action {action!r} in {share:.0%} of "
+            + (f"{seen.draws} calls" if seen.draws else "calls"),
             f"do so with probability {due[action]:.3g}",
             (f"chance of {action!r} = {working} = {due[action]:.3g}",),
             call=call,
@@ -164,6 +165,8 @@ def _proved_by(probe: Any, seen: View, is_simplest: bool) -> list[Mistake]:
         return []
     if not seen.shares.keys() <= probe.values.keys():
         return [deductions.NOT_A_KEY]
+    if probe.epsilon == 1 and seen.raised:
+        return [deductions.RAISES_WHEN_EXPLORING]
     if probe.epsilon:
         return [deductions.WRONG_EXPLORING if probe.epsilon == 1 else WRONG_SHARES]
     if seen.raised and list(probe.values) != list(range(len(probe.values))):

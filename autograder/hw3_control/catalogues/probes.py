@@ -89,7 +89,7 @@ def _facts(run: Run) -> list[str]:
     going_on = [step for step in log if not step.terminated]
     facts = {
         "there is a step that is not terminated": going_on,
-        "a step is terminated": len(going_on) < len(log),
+        "the step size changes with n": run.schedule(1) != run.schedule(2),
         "a step is truncated": any(step.truncated for step in log),
         "a step is both terminated and truncated": any(step.terminated and step.truncated for step in log),
         "a terminal row is stale": any(any(table[step.s_next].values()) for step in log if step.terminated),
@@ -116,7 +116,9 @@ def settings_in_words(run: Run) -> str:
 
 
 def steps_in_words(run: Run) -> str:
-    return ", then ".join(f"{n} times " * (n > 1) + _step_in_words(step) for step, n in _stretches(run))
+    return ", then ".join(
+        _step_in_words(step) + f" {n:,} times in a row" * (n > 1) for step, n in _stretches(run)
+    )
 
 
 def _stretches(run: Run) -> list[tuple[Step, int]]:

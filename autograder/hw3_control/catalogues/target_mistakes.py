@@ -88,7 +88,7 @@ IN_THE_TARGET: Ways = {
         "That action belongs to the state that the step left. The next state may not even have it.",
         Q_LEARNING,
         "Reuses the action in the target",
-    ): ways("ahead", lambda row, a, a_next: row[a]),
+    ): ways("ahead", lambda row, a, a_next: row[a], lambda row, a, a_next: row.get(a, 0)),
     Mistake(
         "averages-next-row",
         "Your target averages or adds up the next row.",
