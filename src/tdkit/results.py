@@ -133,7 +133,8 @@ class QuestionResult(Struct, omit_defaults=True):
         if found := self.diagnosis:
             if found.inherited_from:
                 lines.append(f"This calls your {found.inherited_from}, and the mistake there carries over.")
-            lines += [mistake.title for mistake in found.mistakes]
+            own = [] if found.inherited_from else found.mistakes
+            lines += [mistake.title for mistake in own]
             lines += filter(None, [found.when, *found.formulas])
             for example in found.examples:
                 lines.append(example.sentence())
@@ -141,8 +142,8 @@ class QuestionResult(Struct, omit_defaults=True):
                     lines.append("Working: " + "; ".join(example.right_working))
             if found.error:
                 lines.append(found.error.sentence())
-            lines += [mistake.hint for mistake in found.mistakes if mistake.hint]
-            lines += dict.fromkeys(f"Reread '{m.section}'." for m in found.mistakes if m.section)
+            lines += [mistake.hint for mistake in own if mistake.hint]
+            lines += dict.fromkeys(f"Reread '{m.section}'." for m in own if m.section)
         lost = [criterion for criterion in self.criteria if criterion.score < criterion.max_score]
         lines += [f"Lost {c.max_score - c.score:g}: {c.title} {c.note}".rstrip() for c in lost]
         return "\n".join(lines)
