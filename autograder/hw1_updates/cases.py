@@ -15,7 +15,7 @@ Draw = Callable[[Random], Iterable[Step]]
 
 _STATES = ("dock", "aisle", "shelf", "ramp", "charger", "bay", "lift", "gate")
 _ACTIONS = ("left", "right", "forward", "back", "wait", "pick")
-# The two main criteria keep every number within 10, so that a cap costs the same in every term.
+# Plain steps keep every number within 10, so that a cap costs the same in every term.
 _MODEST = (0.55, 0.8)
 
 
@@ -69,7 +69,7 @@ def crowded(random: Random) -> list[Step]:
 
 
 def nothing_to_read(random: Random) -> list[Step]:
-    return _varied(random, situations.NOTHING_TO_READ)
+    return _varied(random, situations.NOTHING_TO_READ, _MODEST)
 
 
 def empty_row(random: Random) -> list[Step]:
@@ -78,10 +78,11 @@ def empty_row(random: Random) -> list[Step]:
 
 def unusual(random: Random) -> list[Step]:
     return [
-        *_varied(random, situations.UNUSUAL + situations.LARGE + situations.HUGE),
+        *_varied(random, situations.UNUSUAL + situations.HUGE),
         *_varied(random, situations.TINY + situations.FAR_CORNERS),
-        # As they are, since other digits might happen to survive rounding.
+        # As they are, since it is these very numbers that matter.
         *situations.NINTH_PLACE,
+        *situations.SWAPPED_REWARDS,
         *_varied(random, situations.MIXED),
     ]
 
@@ -106,7 +107,7 @@ def _plain(random: Random, ends: bool) -> Step:
         row={action: random.uniform(2, 7) for action in actions},
         a_next=random.choice(actions),
         terminal=ends,
-        alpha=random.uniform(0.05, 0.95),
+        alpha=random.uniform(0.05, 0.45),
         gamma=random.uniform(0.1, 0.99),
         s=s,
         a=a,

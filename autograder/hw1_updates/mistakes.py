@@ -10,11 +10,13 @@ from autograder.hw1_updates.catalogue import BY_ID, MISTAKES, telling
 from autograder.hw1_updates.catalogue.behaviour import Seen, look
 from autograder.hw1_updates.catalogue.deduction import Inquiry
 from autograder.hw1_updates.catalogue.formulas import formulas
+from autograder.hw1_updates.catalogue.partners import Partners
 from autograder.hw1_updates.catalogue.probes import StepProbe, corner_probes, main_probes, wider_probes
 from autograder.hw1_updates.catalogue.update import Update
 from autograder.hw1_updates.catalogue.ways import Q_SECTION, SARSA_SECTION, UPDATE
 from autograder.hw1_updates.steps import METHODS, Q_LEARNING, SARSA, TD0
 from tdkit.authoring import Catalogue, CounterExample, Function, Mistake, Outcome, Parts, Raised
+from tdkit.diagnosis.common import mistake_behind
 
 _OWN_SECTION = {TD0: UPDATE, Q_LEARNING: Q_SECTION, SARSA: SARSA_SECTION}
 
@@ -38,6 +40,7 @@ class UpdateCatalogue(Catalogue):
             wider_probes=partial(wider_probes, method),
         )
         self.method = method
+        self._partners = Partners(self)
 
     def observe(self, function: Function, probes: Sequence[Any]) -> list[Seen]:
         if isinstance(function, Update):
@@ -66,11 +69,12 @@ class UpdateCatalogue(Catalogue):
         return telling.given(self.method, probe.step)
 
     def deduce(self, function: Function) -> list[Mistake]:
-        probes = [*self.probes, *self._corners]
-        observed: Any = list(zip(probes, self.observe(function, probes), strict=True))
-        return [
-            _placed(BY_ID[name], self.method) for name in Inquiry(self.method, function, observed).conclude()
-        ]
+        probes: Any = [*self.probes, *self._corners]
+        seen = self.observe(function, probes)
+        if any(view.outcome.error and mistake_behind(view.outcome.error) for view in seen):
+            return []  # The exception has a general name of its own.
+        names = Inquiry(self.method, function, list(zip(probes, seen, strict=True))).conclude()
+        return [_placed(BY_ID[name], self.method) for name in names] or self._partners.named(seen)
 
     @cached_property
     def _corners(self) -> list[StepProbe]:

@@ -145,6 +145,9 @@ def _crossed() -> Iterator[Step]:
         yield EXIT.but(entry=entry, r=r, row={"stay": ahead}, alpha=(0.1, 0.5, 1)[k])
 
 
+# The warehouse's own rewards, each on the other kind of step.
+SWAPPED_REWARDS = [DOCK.but(r=EXIT.r), EXIT.but(r=DOCK.r)]
+
 # Too odd to match variants on, but they must be right all the same.
 FAR_CORNERS = [
     EXIT.but(s_next="aisle", a_next="back"),

@@ -226,6 +226,22 @@ def test_no_formula_is_told_that_a_further_case_contradicts():
         ("q_update", q_with(lambda row: max(row.values()) + 1e-7), {"slightly-off"}),
         ("q_update", q_with(lambda row: max(row.values()) ** 2), {"wrong-next-value"}),
         ("q_update", lambda *args: q_update(*args[:5], args[7], *args[5:7]), {"arguments-out-of-order"}),
+        (
+            "td0_update",
+            td0_with(lambda v, r, n, end, a, g: v + a * (min(r, 2.5) + g * n * (not end) - v)),
+            {"clips"},
+        ),
+        (
+            "td0_update",
+            td0_with(lambda v, r, n, end, a, g: v + 0.5 * abs(r + g * n * (not end) - v)),
+            {"fixed-step-size", "drops-sign"},
+        ),
+        (
+            "td0_update",
+            td0_with(lambda v, r, n, end, a, g: v + a * (r + g * n * (not end and r != 5) - v)),
+            {"special-cases-a-number"},
+        ),
+        ("q_update", q_with(lambda row: max(row.values()) - min(row.values())), {"wrong-next-value"}),
         ("td0_update", td0_with(lambda *_: 1.0), {"stores-constant"}),
         (
             "td0_update",

@@ -65,6 +65,20 @@ MISTAKES = [
         "Mishandles equal values",
     ),
     Mistake(
+        "special-cases-a-number",
+        "Your update goes wrong on certain numbers, and is right on others very near them.",
+        "No reward or value has a special meaning. Look for a comparison with a number from the examples.",
+        RULES,
+        "Special-cases a number",
+    ),
+    Mistake(
+        "depends-on-last-action",
+        "Your update goes wrong when the action just taken is also one of the next state's actions.",
+        "`a` says which entry to update. It has no part in the target.",
+        Q_SECTION,
+        "Target depends on the last action",
+    ),
+    Mistake(
         "stores-non-number",
         "Your update stores something other than a number in the entry.",
         "Look at the line that assigns to it for a trailing comma, square brackets or string formatting, "

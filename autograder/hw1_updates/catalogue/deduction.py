@@ -11,10 +11,12 @@ from autograder.hw1_updates.catalogue.behaviour import Seen, side_effects
 from autograder.hw1_updates.catalogue.experiments import Subject
 from autograder.hw1_updates.catalogue.formulas import fitted
 from autograder.hw1_updates.catalogue.probes import Focus, StepProbe
-from autograder.hw1_updates.situations import EXIT, GRID
-from autograder.hw1_updates.steps import Q_LEARNING, TD0, Step
+from autograder.hw1_updates.situations import EXIT
+from autograder.hw1_updates.steps import Q_LEARNING, TD0
 from tdkit.authoring import close
-from tdkit.diagnosis.common import mistake_behind
+
+_PLAIN = {False: "ordinary", True: "terminal"}
+"""The criterion of the plain steps of each kind."""
 
 _REFUSALS = {
     "accepted": "accepts-empty-row",
@@ -35,9 +37,6 @@ class Inquiry(Subject):
 
     def conclude(self) -> list[str]:
         """The ids of the mistakes that are proved."""
-        errors = (seen.outcome.error for _, seen in self.observed)
-        if any(error and mistake_behind(error) for error in errors):
-            return []
         if whole := self._whole_story():
             return [whole]
         found = []
@@ -50,7 +49,9 @@ class Inquiry(Subject):
         if damage := self._damage():
             # On a self-loop the damaged entry can be the updated one.
             failed = [probe for probe in failed if not probe.step.loops]
-        broken = {probe.step.terminal for probe in failed if probe.criterion in ("ordinary", "terminal")}
+        if failed and self.is_capped([probe.step for probe in failed]):
+            found, failed = [*found, "clips"], []
+        broken = {probe.step.terminal for probe in failed if probe.criterion in _PLAIN.values()}
         try:
             for terminal in sorted(broken):
                 found += self._branch(terminal) or self._edge_cases(
@@ -95,8 +96,7 @@ class Inquiry(Subject):
 
     def _branch(self, terminal: bool) -> list[str]:
         """Why even plain steps of this kind go wrong, if that can be told."""
-        criterion = "terminal" if terminal else "ordinary"
-        plain = next(seen for probe, seen in self.observed if probe.criterion == criterion)
+        plain = next(seen for probe, seen in self.observed if probe.criterion == _PLAIN[terminal])
         if "not a number" in plain.marks:
             return ["stores-non-number"]
         if error := plain.outcome.error:
@@ -117,10 +117,10 @@ class Inquiry(Subject):
     def _without_formula(self, terminal: bool) -> list[str]:
         if terminal and self.reads_stale_row():
             return ["stale-terminal-row"]
-        plain = [probe.step for probe in self._failed() if probe.criterion == "ordinary"]
+        plain = [probe.step for probe in self._failed() if probe.criterion == _PLAIN[terminal]]
         if not terminal and self.method != TD0 and self.picks_wrongly(plain):
             return ["not-the-largest" if self.method == Q_LEARNING else "not-the-next-action"]
-        if self.misjudges_the_distance(GRID.but(terminal=terminal)):
+        if self.misjudges_the_distance(plain):
             return ["wrong-step-length"]
         if not terminal and self.misjudges_the_future():
             return ["wrong-next-value"]
@@ -134,18 +134,14 @@ class Inquiry(Subject):
         rest = [probe.step for probe in failed if probe.step not in gaps]
         found = ["reads-terminal-row"] if gaps else []
         above = [step for step in rest if step.terminal or min((step.next_row or {0: 0}).values()) >= 0]
-        if len(above) < len(rest) and self.has_floor(self.tolerance) and not self._capped(above):
+        has_ceiling = any(step.entry > 1000 for step in above)
+        if len(above) < len(rest) and not has_ceiling and self.has_floor(self.tolerance):
             found, rest = [*found, "next-value-floored"], above
         if not rest:
             return found
         if causes := oddities.causes(rest, lambda steps: self.rights(steps, self.tolerance)):
             return found + causes
         raise _Unexplained
-
-    @staticmethod
-    def _capped(failed: Sequence[Step]) -> bool:
-        """A bound on both sides is more than a floor."""
-        return any(abs(step.entry) > 1000 for step in failed)
 
     def _damage(self) -> list[str]:
         marks = {(mark, probe.step.terminal) for probe, seen in self.observed for mark in seen.marks}

@@ -155,7 +155,7 @@ MISTAKES: Ways = {
     ],
     Mistake(
         "clips",
-        "Your update keeps a number within fixed bounds.",
+        "Your update puts a limit on how high or low a number may go.",
         "Rewards, values and errors may be negative or huge, and the step size and discount may reach the "
         "ends of their ranges. Cap nothing.",
         RULES,
@@ -181,7 +181,7 @@ MISTAKES: Ways = {
         "Rounds",
     ): [
         *(rare(**_altering("new", _rounded(digits))) for digits in (2, 3, 4, 6)),
-        *_anywhere("new", *map(_rounded, (0, 1)), int, floor, _single_precision),
+        *_anywhere("new", *map(_rounded, (0, 1, 5)), int, floor, _single_precision),
         *_anywhere("target error step r next", _rounded(0), _rounded(1), int),
         *_anywhere("target", _rounded(2)),
         *_anywhere("error next", _single_precision),

@@ -39,7 +39,7 @@ class Subject:
         return fresh and other and not all(again)
 
     def varies(self) -> bool:
-        entries = [entry for entry in self.entries([GRID] * 8) if is_number(entry) and abs(entry) < 1e300]
+        entries = [entry for entry in self.entries([GRID] * 64) if is_number(entry) and abs(entry) < 1e300]
         return not all(close(entry, entries[0]) for entry in entries)
 
     def knows_only_the_example(self) -> bool:
@@ -78,9 +78,18 @@ class Subject:
         return all(self.rights([_level(step, value) for step, value in zip(failed, picked, strict=True)]))
 
     def has_floor(self, tolerance: float) -> bool:
-        """Far enough down, it makes no difference what the next values are."""
-        low, lower = self.entries([DOCK.but(row={"back": value}) for value in (-1e149, -1e150)])
-        return is_number(low) and close(low, lower, tolerance)
+        """Far enough down, the next values make no difference, though the reward still does."""
+        deep = DOCK.but(row={"back": -1e149})
+        low, lower, paid = self.entries([deep, DOCK.but(row={"back": -1e150}), deep.but(r=1e100)])
+        return is_number(low) and close(low, lower, tolerance) and not close(low, paid, tolerance)
+
+    def is_capped(self, failed: Sequence[Step]) -> bool:
+        """Past some size a reward makes no difference, and it is right on these steps in small numbers."""
+        high, higher, low, lower = self.entries([DOCK.but(r=r) for r in (1e149, 1e150, -1e149, -1e150)])
+        if not any(is_number(far) and close(far, farther) for far, farther in ((high, higher), (low, lower))):
+            return False
+        small = [step.but(whole=False).scaled(0.01 / max(1, abs(step.entry), abs(step.r))) for step in failed]
+        return all(self.rights(small))
 
     def reads_stale_row(self) -> bool:
         for r in (3, -3):
@@ -89,17 +98,15 @@ class Subject:
                 return True
         return False
 
-    def misjudges_the_distance(self, step: Step) -> bool:
-        """It stays put at the right target, and moves toward it from either side, but not by alpha."""
+    def misjudges_the_distance(self, steps: Sequence[Step]) -> bool:
+        """It moves toward the right target, from either side and however near it starts, but not by alpha."""
         tried = []
-        for case in (step, step.but(r=-4.5, gamma=0.35)):
-            target = right_entry(self.method, case.but(alpha=1))
-            starts = [case.but(entry=target + gap) for gap in (-3, 0, 3)]
-            below, at, above = ends = self.entries(starts)
-            if not (all(map(is_number, ends)) and close(at, target)):
-                return False
-            if below <= target - 3 or above >= target + 3:
-                return False
+        for step in steps:
+            target = right_entry(self.method, step.but(alpha=1))
+            starts = [step.but(entry=target + gap) for gap in (-3, 3, -0.01, 0.01)]
+            for start, end in zip(starts, self.entries(starts), strict=True):
+                if not is_number(end) or not (end - start.entry) * (target - start.entry) > 0:
+                    return False
             tried += starts
         return not all(self.rights(tried))
 
@@ -122,7 +129,7 @@ class Subject:
 
     def misuses_gamma(self) -> bool:
         """It is right with no discount, and wrong on the same steps with one."""
-        steps = [GRID, DOCK, DOCK.but(entry=9, r=2)]
+        steps = [step.but(r=0) for step in (GRID, DOCK, DOCK.but(entry=9))]
         return all(self.rights([step.but(gamma=1) for step in steps])) and not any(self.rights(steps))
 
 

@@ -74,7 +74,7 @@ def fitted(
 def _prepared(method: str, terminal: bool) -> tuple[_Experiment, str]:
     random = Random(0)
     unknowns = len(_quantities(method, situations.DOCK)) * len(_POWERS)
-    steps = [_drawn(random, terminal) for _ in range(unknowns + 4 + _FRESH_CASES)]
+    steps = [_drawn(random, terminal) for _ in range(unknowns + _FRESH_CASES)]
     steps += [
         step
         for step in situations.WORKED + situations.UNUSUAL + situations.MIXED
@@ -82,7 +82,7 @@ def _prepared(method: str, terminal: bool) -> tuple[_Experiment, str]:
     ]
     terms = np.array([_terms(method, step) for step in steps])
     arguments = [step.arguments(method) for step in steps]
-    experiment = _Experiment(method, steps, arguments, terms, np.linalg.pinv(terms[: unknowns + 4]))
+    experiment = _Experiment(method, steps, arguments, terms, np.linalg.inv(terms[:unknowns]))
     right = experiment.weights(Update(method))
     assert right is not None
     return experiment, _written(method, right)

@@ -47,6 +47,10 @@ def _no_loop(step: Step) -> Step:
     return step.but(s_next="next door", row=step.next_row) if step.loops else step
 
 
+def _new_action(step: Step) -> Step:
+    return _no_loop(step).but(a="one-off") if step.a in (step.next_row or ()) else step
+
+
 def _no_ties(step: Step) -> Step:
     met: list[float] = []
 
@@ -54,7 +58,8 @@ def _no_ties(step: Step) -> Step:
         met.append(number)
         return number + (number or 1) * (met.count(number) - 1) / 8
 
-    return step if step.whole else step.with_numbers(apart)
+    untied = step.with_numbers(apart)
+    return step if untied == step else untied.but(whole=False)
 
 
 # Where two repairs cure the same steps the earlier is believed, so the narrower comes first.
@@ -62,12 +67,14 @@ _REPAIRS: dict[str, Repair] = {
     "falsy-key": _truthy_keys,
     "depends-on-key": renamed,
     "self-loop-special": _no_loop,
+    "depends-on-last-action": _new_action,
     "mishandles-range-ends": _mid_range,
     "mishandles-ints": lambda step: step.but(whole=False),
     "zero-as-missing": lambda step: step.with_numbers(lambda number: number or 1.5),
     "mishandles-huge-values": _modest,
     "mishandles-row-size": _few_actions,
     "mishandles-equal-values": _no_ties,
+    "special-cases-a-number": lambda step: step if step.whole else step.scaled(1.01),
     "mishandles-negatives": lambda step: step.with_numbers(abs),
 }
 

@@ -9,6 +9,8 @@ from autograder.hw1_updates.catalogue.update import Update
 from autograder.hw1_updates.steps import SARSA, TD0, Step
 from tdkit.authoring import Probe
 
+_CORNERS = situations.FAR_CORNERS + situations.SWAPPED_REWARDS
+
 
 class Focus(Enum):
     """What of a call counts. Leaving out what a mistake's name does not depend on keeps variants few."""
@@ -52,11 +54,11 @@ def main_probes(method: str) -> list[StepProbe]:
 
 
 def corner_probes(method: str) -> list[StepProbe]:
-    return _probes(method, situations.FAR_CORNERS, "", Focus.DIGITS)
+    return _probes(method, _CORNERS, "", Focus.DIGITS)
 
 
 def wider_probes(method: str) -> list[StepProbe]:
-    steps = situations.WORKED + situations.UNUSUAL + situations.FAR_CORNERS + situations.MIXED
+    steps = situations.WORKED + situations.UNUSUAL + _CORNERS + situations.MIXED
     return _probes(method, steps + [step.scaled(1.37) for step in steps if not step.whole], "", Focus.DIGITS)
 
 

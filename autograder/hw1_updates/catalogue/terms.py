@@ -25,9 +25,9 @@ def slips_in(method: str, terminal: bool, weights: Mapping[str, np.ndarray]) -> 
         return ["skips-terminal-update"] if terminal else []
     if _equal(reward, 0) and _equal(entry, 0) and not ahead and _is_constant(constant):
         return ["stores-constant"]
-    step = _step_size(entry, reward, future)
-    if step is None and not terminal and not ahead and _equal(entry, 1 - reward + reward * GAMMA):
+    if not (ahead or _equal(reward, 0)) and _equal(constant, 0) and _equal(entry, 1 - reward * (1 - GAMMA)):
         return [slip for slip in ("bootstraps-from-own-state", _step_slip(reward)) if slip]
+    step = _step_size(entry, reward, future)
     if step is None:
         return []
     slips = [_step_slip(step), _entry_slip(entry, step), _reward_slip(reward, step, terminal)]
@@ -36,6 +36,8 @@ def slips_in(method: str, terminal: bool, weights: Mapping[str, np.ndarray]) -> 
         slips.append("stale-terminal-row" if ahead else "")
     elif not ahead:
         slips.append("never-bootstraps")
+    elif len(ahead) > 1 and not _equal(future, step * GAMMA):
+        slips.append("wrong-next-value")
     else:
         slips.append(_discount_slip(future, step))
         if ahead.keys() != {_RIGHT_PICK[method]}:

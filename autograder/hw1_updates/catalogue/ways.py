@@ -38,7 +38,7 @@ def rare(*methods: str, **parts: Any) -> Way:
 
 
 def alone(*methods: str, **parts: Any) -> Way:
-    """Sets every part, and so is never tried beside another."""
+    """Sets every part, and so is left out of the general search for pairs."""
     return common(*methods, **(RIGHT | parts))
 
 
