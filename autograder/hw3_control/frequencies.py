@@ -29,6 +29,16 @@ DOUBT_OF_GREEDY_SHARE, DOUBT_OF_AN_ACTION = 1.6, 4.5
 
 
 @dataclass(frozen=True)
+class Seeded:
+    """Arrives as a new generator with this seed, which is quicker than sending a generator."""
+
+    seed: int
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return np.random.default_rng, (self.seed,)
+
+
+@dataclass(frozen=True)
 class Trial:
     values: Row
     epsilon: float
@@ -85,7 +95,7 @@ def _surprises(
 
 def heeds_only_its_generator(policy: Function, seed: int) -> bool:
     """Whether equal generators give equal actions, at a tie, when exploring, and in deciding to explore."""
-    rng = np.random.default_rng(seed)
+    rng = Seeded(seed)
     level = dict.fromkeys(range(12), 1.0)
     # Whatever action exploring picks, it differs from the best one in one of the last two rows.
     groups = [(level, 0.0, 6), ({**level, 5: 2.0}, 1.0, 6), ({0: 2, 1: 1}, 0.5, 14), ({0: 1, 1: 2}, 0.5, 14)]

@@ -5,7 +5,13 @@ from functools import cache
 import numpy as np
 import pytest
 
-from autograder.hw3_control.frequencies import Trial, best_actions, has_right_shares, heeds_only_its_generator
+from autograder.hw3_control.frequencies import (
+    Seeded,
+    Trial,
+    best_actions,
+    has_right_shares,
+    heeds_only_its_generator,
+)
 from autograder.hw3_control.runs import is_action
 from tdkit.authoring import close, repeat, run_all
 
@@ -66,14 +72,14 @@ def generator_about_to_give_almost_zero(seed):
 
 
 @criterion("greedy", weight=3)
-def test_greedy(epsilon_greedy, seed, rng):
+def test_greedy(epsilon_greedy, seed):
     """With epsilon 0 it returns the key of a largest value"""
-    cases = [(values, 0.0, rng) for values in rows(seed)]
+    cases = [(values, 0.0, Seeded(seed)) for values in rows(seed)]
     cases += [(values, 0, generator_about_to_give_almost_zero(seed)) for values in rows(seed)[:3]]
     for (values, _, _), outcome in zip(cases, run_all(epsilon_greedy, cases), strict=True):
         assert is_action(outcome.result, set(best_actions(values)))
     for values in rows(seed)[-3:]:
-        outcome = repeat(epsilon_greedy, (values, 0.0, rng), 15)
+        outcome = repeat(epsilon_greedy, (values, 0.0, Seeded(seed)), 15)
         assert close(outcome.result, best_actions(values) * 15)
 
 
