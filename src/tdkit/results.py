@@ -138,8 +138,8 @@ class QuestionResult(Struct, omit_defaults=True):
             lines += filter(None, [found.when, *found.formulas])
             for example in found.examples:
                 lines.append(example.sentence())
-                if example.right_working:
-                    lines.append("Working: " + "; ".join(example.right_working))
+                workings = {"Yours": example.your_working, "Right": example.right_working}
+                lines += [f"{whose}: {'; '.join(steps)}" for whose, steps in workings.items() if steps]
             if found.error:
                 lines.append(found.error.sentence())
             lines += [mistake.hint for mistake in own if mistake.hint]

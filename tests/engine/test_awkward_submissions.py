@@ -313,7 +313,9 @@ def test_an_answer_that_may_be_right_is_left_undetermined(graded, name):
 def test_a_wrong_answer_earns_nothing_and_costs_nothing_else(graded, name):
     student = graded(name)
     assert (student["status"], lost(student), student["max_score"]) == ("graded", {"q_update"}, 100)
-    assert student["questions"]["q_update"]["score"] == 0
+    mark = student["questions"]["q_update"]
+    assert mark["score"] == 0
+    assert mark["counter_examples"] or name == "answer-deleted"
 
 
 @pytest.mark.parametrize("name", WRITTEN_FOUND)

@@ -14,6 +14,12 @@ SYNTAX_ERROR = Mistake(
     "Restart the kernel and run every cell before you hand in: an error like this shows at once.",
     label="Syntax error",
 )
+NOT_A_FUNCTION = Mistake(
+    "not-a-function",
+    "By the end of the notebook, this name is no longer a function.",
+    "A later line gives the name another value. Give that value a name of its own.",
+    label="Reused the function's name",
+)
 WRONG_SIGNATURE = Mistake(
     "wrong-signature",
     "Your function does not take the arguments that the stub has.",

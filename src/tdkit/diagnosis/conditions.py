@@ -15,7 +15,8 @@ def when_it_fails(probes: Sequence[Probe], failed: Sequence[int]) -> str:
     def reach(facts: tuple[str, ...]) -> int:
         return sum(all(fact in probe.facts for fact in facts) for probe in probes)
 
-    narrowest = min(conditions, key=reach, default=())
+    # Two facts can fit by coincidence, so a second must halve the cases to be worth saying.
+    narrowest = min(conditions, key=lambda facts: reach(facts) * len(facts), default=())
     if reach(narrowest) == len(probes):
         return f"It goes wrong on {len(failed)} of the {len(probes)} cases that we tried."
     return f"In the cases that we tried, it goes wrong only when {' and '.join(narrowest)}."

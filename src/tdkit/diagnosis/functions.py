@@ -51,7 +51,8 @@ class Diagnoser:
             else:
                 known = (mistake for mistake in catalogue.mistakes if mistake.id == KEEPS_STATE.id)
                 diagnosis.mistakes = diagnosis.mistakes or [next(known, KEEPS_STATE)]
-                diagnosis.examples = [_after_other_calls(example) for example in diagnosis.examples]
+        if any(mistake.id == KEEPS_STATE.id for mistake in diagnosis.mistakes):
+            diagnosis.examples = [_after_other_calls(example) for example in diagnosis.examples]
         return diagnosis, [probes[index] for index in shown]
 
     def show_stop(self, function: Function) -> list[CounterExample]:
@@ -63,6 +64,16 @@ class Diagnoser:
                 yours = "does not finish" if stop.is_timeout else str(stop)
                 return [CounterExample(self.catalogue.given(probe), yours, "finish at once")]
         return []
+
+    def show_failure_to_call(self, kind: type[Exception]) -> list[CounterExample]:
+        """For an answer that cannot be called at all: the first probe, and what it should give."""
+
+        def uncallable(*args: Any) -> None:
+            raise kind
+
+        probe = self.catalogue.probes[0]
+        (seen,) = self.catalogue.observe(uncallable, [probe])
+        return [self.catalogue.explain(probe, seen, self._right[0], None)]
 
     def behaves_rightly(self, function: Function) -> bool:
         """Whether no probe, the wider ones included, tells it from the reference."""

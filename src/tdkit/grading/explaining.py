@@ -42,6 +42,10 @@ class Explainer:
                 sitting, result.id, error, misses_a_name="NameError" in trial.verdicts.raised
             )
 
+    def show_uncallable(self, result: QuestionResult, kind: type[Exception]) -> None:
+        if result.diagnosis and (diagnoser := self._diagnoser(result.id)):
+            result.diagnosis.examples = diagnoser.show_failure_to_call(kind)
+
     def run_checks(self, sitting: Sitting, name: str) -> tuple[list[CriterionResult], Raised | None]:
         """The visible tests, each with the message that the notebook's check would show."""
         checks, errors = [], []
@@ -78,7 +82,8 @@ class Explainer:
         return error
 
     def _explain_stop(self, sitting: Sitting, trial: Trial, stop: Stopped, result: QuestionResult) -> None:
-        result.notes.append(f"Your function {stop}.")
+        if not stop.is_timeout and stop.cause != "memory":
+            result.notes.append(f"Your function {stop}.")
         result.diagnosis = Diagnosis(
             [BY_STOP[stop.cause]] if stop.cause in BY_STOP else [], behaviour=stop.cause
         )

@@ -7,6 +7,7 @@ from tdkit.authoring import Written
 from tdkit.authoring.calls import Stopped
 from tdkit.blueprint import Blueprint, Question
 from tdkit.course.modules import describe_fault
+from tdkit.diagnosis.common import NOT_A_FUNCTION
 from tdkit.grading.absences import NeedsAttention, check_nothing_lacking, excerpts, explain_absence, site_of
 from tdkit.grading.explaining import Explainer, trace_inherited
 from tdkit.grading.functions import Trial, score_function
@@ -18,7 +19,7 @@ from tdkit.grading.values import mark_value
 from tdkit.notebook.choosing import Ungradable, Work, choose_work
 from tdkit.notebook.program import Program
 from tdkit.notebook.provided import Provided
-from tdkit.results import QuestionResult, Result, Submission
+from tdkit.results import Diagnosis, QuestionResult, Result, Submission
 from tdkit.sandbox.server import Server
 
 _MAX_NOTES = 15
@@ -117,13 +118,14 @@ class Marker:
             return None
         if not value.defined:
             explain_absence(sitting, mark, is_function=key is None)
+            self._explainer.show_uncallable(mark, NameError)
         elif key is not None and not isinstance(key, Written):
             mark_value(mark, key, value.value)
             if mark.score != mark.max_score:
                 check_nothing_lacking(sitting, name)
         elif not value.is_function:
-            mark.score = 0.0
-            mark.notes.append(f"By the end of the notebook, {name} is no longer a function.")
+            mark.score, mark.diagnosis = 0.0, Diagnosis([NOT_A_FUNCTION])
+            self._explainer.show_uncallable(mark, TypeError)
         else:
             trial = score_function(self._suite, sitting, name, self._limits.question_seconds)
             mark.criteria = award(self._suite.hidden[name], trial.verdicts, mark.max_score)
