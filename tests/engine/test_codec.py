@@ -42,6 +42,8 @@ def test_plain_data_arrives_exactly(value):
         np.float32(0.5),
         np.float64(2),
         np.str_("up"),
+        np.True_,
+        np.uint64(2**64 - 1),
         {np.int64(1): {2}},
     ],
     ids=repr,

@@ -10,8 +10,10 @@ import msgspec
 import numpy as np
 
 MAX_DEPTH = 32
-_TUPLE, _SET, _FROZENSET, _BIG_INT, _COMPLEX, _ARRAY, _SCALAR, _FLOAT64, _GENERATOR, _OPAQUE = range(10)
+_TUPLE, _SET, _FROZENSET, _BIG_INT, _COMPLEX, _ARRAY, _SCALAR, _GENERATOR, _OPAQUE = range(9)
 _ARRAY_KINDS = "biufcUS"
+_SCALAR_TYPES = {np.dtype(code).type: code for code in "?bhilqBHILQefdU"}
+_SCALARS_BY_CODE = {code: kind for kind, code in _SCALAR_TYPES.items()}
 _BIT_GENERATORS = ("PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64")
 
 
@@ -46,6 +48,8 @@ def flatten(value: Any, within: tuple[int, ...] = ()) -> Any:
         return value if value.isascii() else value.encode(errors="replace").decode()
     if kind is int:
         return value if -(1 << 63) <= value < 1 << 63 else _Tagged(_BIG_INT, hex(value))
+    if kind in _SCALAR_TYPES:
+        return _Tagged(_SCALAR, (_SCALAR_TYPES[kind], flatten(value.item())))
     if len(within) > MAX_DEPTH or id(value) in within:
         return _Tagged(_OPAQUE, "nested without end")
     within = (*within, id(value))
@@ -63,14 +67,11 @@ def flatten(value: Any, within: tuple[int, ...] = ()) -> Any:
 
 
 def _flatten_other(value: Any, kind: type, within: tuple[int, ...]) -> Any:
-    if kind is np.float64:
-        return _Tagged(_FLOAT64, float(value))
-    if issubclass(kind, np.ndarray | np.generic):
+    if issubclass(kind, np.ndarray):
         array = np.asarray(value)
         if array.dtype.kind not in _ARRAY_KINDS:
             return flatten(array.tolist(), within)
-        tag = _ARRAY if issubclass(kind, np.ndarray) else _SCALAR
-        return _Tagged(tag, [array.dtype.str, array.shape, array.tobytes()])
+        return _Tagged(_ARRAY, [array.dtype.str, array.shape, array.tobytes()])
     if issubclass(kind, np.random.Generator):
         return _Tagged(_GENERATOR, flatten(value.bit_generator.state))
     if issubclass(kind, str):
@@ -81,8 +82,8 @@ def _flatten_other(value: Any, kind: type, within: tuple[int, ...]) -> Any:
         return float.__float__(value)
     if issubclass(kind, numbers.Real | Decimal):
         return float(value)
-    if issubclass(kind, complex):
-        return _Tagged(_COMPLEX, [value.real, value.imag])
+    if issubclass(kind, numbers.Complex):
+        return _Tagged(_COMPLEX, [float(value.real), float(value.imag)])
     if issubclass(kind, bytes | bytearray):
         return bytes(value)
     return _Tagged(_OPAQUE, flatten(kind.__name__[:40]))
@@ -95,6 +96,13 @@ def _array(content: Any) -> Any:
     if dtype.kind not in _ARRAY_KINDS or np.prod([max(1.0, side) for side in shape]) > max(len(data), 1024):
         raise ValueError("not a plain array")
     return np.frombuffer(data, dtype).reshape(shape).copy()
+
+
+def _scalar(content: Any) -> Any:
+    code, item = content
+    if not isinstance(item, int | float | str):
+        raise ValueError("not a scalar")
+    return _SCALARS_BY_CODE[code](item)
 
 
 def _generator(state: Any) -> np.random.Generator:
@@ -112,8 +120,7 @@ _BUILDERS: dict[int, Callable[[Any], Any]] = {
     _BIG_INT: lambda digits: int(digits, 16),
     _COMPLEX: lambda parts: complex(*parts),
     _ARRAY: _array,
-    _SCALAR: lambda content: _array(content)[()],
-    _FLOAT64: lambda number: np.float64(float(number)),
+    _SCALAR: _scalar,
     _GENERATOR: _generator,
     _OPAQUE: lambda kind: Opaque(str(kind)[:40]),
 }
