@@ -10,6 +10,9 @@ from tdkit.results import QuestionInfo, QuestionResult
 
 Status = Literal["graded", "attention", "missing"]
 
+LINKED = "linked to"
+"""The alias of a record that staff have said is another student's. It only keeps its id from being reused."""
+
 
 class Student(Struct, frozen=True):
     id: str

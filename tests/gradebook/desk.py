@@ -41,7 +41,8 @@ def small_kit(root):
 
 def real_notebook(kit, **answers):
     blueprint = load_blueprint(kit.course.assignment(NAME))
-    return notebook_bytes(fill_in(blueprint, build_handout(blueprint), right_answers(blueprint) | answers))
+    handout = build_handout(blueprint, hints=False)
+    return notebook_bytes(fill_in(blueprint, handout, right_answers(blueprint) | answers))
 
 
 def work(code=6, words="It saves memory.", **extra):

@@ -2,9 +2,11 @@
 
 import itertools
 import shutil
+from unittest import mock
 
 import pytest
 
+from tdkit.scaffold.assignment import create_assignment
 from tests.gradebook.desk import NAME, Desk, work
 
 BLACKBOARD = "HW1_ana_attempt_2027-02-0{}-10-00-00_hw1.ipynb"
@@ -108,10 +110,48 @@ def test_a_folder_that_we_did_not_write_is_never_deleted(desk):
     assert [path.read_text() for path in desk.term.rglob(".notes")] == ["intake skips this"]
 
 
-def test_work_dropped_loose_in_submitted_is_graded(desk):
-    desk.write("term/submitted/ana.ipynb", work(1))
-    desk.write("term/submitted/ben/hw1.ipynb", work(2))
-    assert desk.scores() == desk.scores() == {"ana": 3, "ben": 4}
+class TestLooseWorkInSubmitted:
+    def test_it_is_graded_and_so_is_a_new_version(self, desk):
+        places = ["ana.ipynb", "ben/hw1.ipynb", "cy/HW1/mine.ipynb"]
+        for code in (1, 5):
+            for place in places:
+                desk.write(f"term/submitted/{place}", work(code))
+            assert desk.scores() == desk.scores() == dict.fromkeys(["ana", "ben", "cy"], code + 2)
+
+    def test_it_goes_only_to_its_own_assignment(self, desk):
+        create_assignment(desk.kit.course, "hw2-other")
+        stamp = desk.kit.course.assignment(NAME).stamp
+        desk.write("term/submitted/ana.ipynb", work(stamp=stamp))
+        desk.write("term/submitted/ben/hw1.ipynb", work(1))
+        desk.write("term/submitted/cy/final/mine.ipynb", work(2, stamp=stamp))
+        desk.write("term/submitted/dee/ps1/problem.ipynb", work(3))
+        assert "nothing has been handed in" in desk.run("grade", "hw2")
+        desk.write("term/submitted/eve.ipynb", work(4))
+        assert desk.scores() == {"ana": 8, "ben": 3, "cy": 4, "eve": 6}
+        assert "nothing has been handed in" in desk.run("grade", "hw2")
+
+    def test_beside_filed_work_a_notebook_needs_attention_and_a_note_does_not(self, desk):
+        for student, name in (("ana", "scratch.ipynb"), ("ben", "note.txt")):
+            desk.collect(student, work(), "2027-02-01 10:00:00.000000")
+            desk.write(f"term/submitted/{student}/{name}", work(1))
+        desk.write("term/submitted/cy/essay.pdf", "no notebook")
+        assert [s["status"] for s in desk.grade().values()] == ["attention", "graded", "attention"]
+
+
+def test_an_unchanged_path_is_not_read_again_unless_an_original_is_lost(desk):
+    desk.grade(desk.folder(ana=work()))
+    with mock.patch("tdkit.intake.read_attempts", side_effect=AssertionError):
+        assert desk.scores("subs") == {"ana": 8}
+    shutil.rmtree(desk.term / "attempts")
+    desk.grade("subs")
+    assert desk.kept() == {work()}
+
+
+def test_a_path_with_no_work_or_with_our_own_output_is_pointed_out(desk):
+    before = desk.grade(desk.folder(ana=work()))
+    assert f"Nothing for {NAME} was found in empty.zip" in desk.run("grade", "hw1", desk.zip("empty.zip", {}))
+    assert "what grading wrote" in desk.run("grade", "hw1", "term/autograded", ok=False)
+    assert desk.grade("term") == before
 
 
 def test_term_can_be_restored_from_a_copy_and_its_views_deleted(desk):

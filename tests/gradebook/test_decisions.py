@@ -38,10 +38,11 @@ def test_an_extension_moves_one_due_date_and_can_be_undone(desk):
         desk.collect(student, work(), "2027-02-03 09:00:00.000000")
     desk.grade()
     for until, score in (("+1d", 7), ("2027-02-03", 8)):
-        desk.run("extend", "hw1", "ana", until, *WHY)
+        assert "moved to 2027-02-0" in desk.run("extend", "hw1", "ana", until, *WHY)
         assert desk.scores() == {"ana": score, "ben": 6}
     [sentence] = desk.standing("ana").decisions
     assert all(part in sentence for part in ("2027-02-03 23:59", "Dr Example", "Ill that week"))
+    assert "before the class's due date" in desk.run("extend", "hw1", "ana", "2026-02-03", ok=False)
     desk.run("extend", "hw1", "ana", "--undo")
     assert desk.scores() == {"ana": 6, "ben": 6}
 

@@ -24,7 +24,9 @@ INSTRUCTORS, TAS = ((ROOT / "docs" / name).read_text() for name in ("instructors
 
 def hand_in():
     blueprint = load_blueprint(find_course().assignment("hw1"))
-    right = notebook_bytes(fill_in(blueprint, build_handout(blueprint), right_answers(blueprint)))
+    right = notebook_bytes(
+        fill_in(blueprint, build_handout(blueprint, hints=False), right_answers(blueprint))
+    )
     Path("roster.csv").write_text("id,section\n" + "".join(f"s00{n},Lab {n % 2}\n" for n in range(1, 7)))
     Path("emailed.ipynb").write_bytes(right)
     with zipfile.ZipFile("submissions.zip", "w") as archive:
@@ -47,7 +49,7 @@ def test_the_commands_on_both_pages_run_a_term(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr("tdkit.marking.formgrader.serve", lambda folder, page, **_: served.append(page))
     monkeypatch.chdir(tmp_path)
     for line in re.findall(r"(?m)^\$ (.*)", INSTRUCTORS + TAS):
-        words = [str(w) for word in shlex.split(line) for w in (Path().glob(word) if "*" in word else [word])]
+        words = shlex.split(line)
         if words[0] == "cd":
             monkeypatch.chdir(words[1])
             continue

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from unittest import mock
 
 from tests.gradebook.desk import NAME, real_notebook, small_kit, work
 
@@ -88,14 +89,34 @@ def test_a_hand_mark_survives_its_question_being_switched_off_and_on(desk):
     assert desk.sql("SELECT manual_comment FROM comment WHERE manual_comment <> ''") == [("Nearly.",)]
 
 
-def test_a_hand_mark_above_lowered_points_needs_attention(desk):
-    desk.grade(desk.folder(ana=work()))
+def test_new_points_are_pointed_out_and_a_score_above_them_needs_attention(desk):
+    desk.grade(desk.folder(ana=work(), ben=work(), cy=work()))
     desk.mark("ana", 2)
+    desk.run("override", "hw1", "ben", "why_running", 2, "--reason", "Appeal")
+    desk.mark("cy", 1)
     desk.edit("course.toml", "why_running = 2", "why_running = 1")
+    assert "not scaled: check 3 students" in desk.run("grade", "hw1")
+    found = desk.class_standing().students
+    assert [(s.status, s.complete) for s in found] == [("attention", False)] * 2 + [("graded", True)]
+    assert "out of 1" in found[1].attention[0]
+
+
+def test_a_new_late_policy_and_a_lapsed_zero_are_listed_as_changes(desk):
+    desk.enrol("ana", "ben")
+    desk.collect("ana", work(), "2027-02-01 10:00:00.000000")
     desk.grade()
-    found = desk.standing("ana")
-    assert (found.status, found.complete) == ("attention", False)
-    assert "out of 1" in found.attention[0]
+    desk.run("override", "hw1", "--zero-missing", "--reason", "Nothing came")
+    desk.set("due = 2027-01-31\nlate = { percent_per_day = 10 }")
+    printed = desk.run("grade", "hw1", desk.folder(ben=work()))
+    assert "ana  8 -> 7  late penalty 0 -> 1" in printed and "ben  0 -> 8" in printed
+    assert "changed" not in desk.run("grade", "hw1")
+
+
+def test_after_ctrl_c_status_asks_for_another_run_and_not_for_decisions(desk):
+    with mock.patch.object(desk, "grade_all", side_effect=KeyboardInterrupt):
+        assert "same command" in desk.run("grade", "hw1", desk.folder(ana=work()), ok=False)
+    printed = desk.run("status", "hw1")
+    assert "1 not graded yet" in printed and "resolve" not in printed
 
 
 def test_a_new_seed_is_fine_only_with_a_new_release_and_no_work(desk):
@@ -118,7 +139,7 @@ def test_odd_characters_are_stored_and_never_reach_the_terminal(desk):
     desk.grade(desk.folder(ana=work(1, odd, notes=[odd], attention=[odd])))
     assert desk.standing("ana").marks["why_running"].result.answer == odd.replace("\ud800", "?")
     for command in (["grade", "hw1"], ["status", "hw1"], ["show", "hw1", "ana"]):
-        assert "? ? ?[2J [bold]é🙂" in desk.run(*command)
+        assert "? \ufffd \ufffd[2J [bold]é🙂" in desk.run(*command)
     assert json.loads((desk.term / "autograded/ana" / NAME / f"{NAME}.ipynb").read_bytes())["cells"]
 
 

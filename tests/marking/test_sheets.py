@@ -45,7 +45,8 @@ def test_workbooks_share_the_work_and_merge_with_the_markers_names(desk, sheets)
         row[5].value, row[6].value = score, f"Très bien,\nsays {name}."
         book.save(sheets / f"{name}.xlsx")
     assert "not in the gradebook" in desk.run("mark", "hw1", "--sheets", "Kim,Lee", ok=False)
-    assert "Merged 2 marks" in desk.run("mark", "hw1", "--merge", *sheets.iterdir())
+    (sheets / "~$kim.xlsx").write_text("Excel has it open")
+    assert "Merged 2 marks" in desk.run("mark", "hw1", "--merge", sheets)
     assert "Merged 0 marks" in desk.run("mark", "hw1", "--merge", *sheets.iterdir())
     desk.mend_tests()
     assert desk.scores() == {"007": 9.5, "ben": 8, "cy": 8}

@@ -31,7 +31,7 @@ def kit(tmp_path_factory):
 
 
 def test_the_class_report_leads_to_a_real_diagnosis(kit, tab):
-    printed = kit.run("feedback", "hw1", "--to", "canvas", "-o", "feedback.zip").stdout
+    printed = kit.run("feedback", "hw1", "--to", "canvas").stdout
     assert "2 handed in" in printed and "Needs attention" in printed and "Commonest mistakes" in printed
 
     page = tab.open(kit.course.data / "reports/hw1-updates.html")
@@ -44,7 +44,7 @@ def test_the_class_report_leads_to_a_real_diagnosis(kit, tab):
     assert all(text in lesson for text in ("4.925", "4.25", "Reread", "best = max(Q[s_next].values())"))
     assert page.locator("#two_targets .written math").is_visible()
 
-    with zipfile.ZipFile(kit.root / "feedback.zip") as archive:
+    with zipfile.ZipFile(kit.course.data / "reports/hw1-updates-canvas.zip") as archive:
         [name] = archive.namelist()
         assert "_40117_9920031_" in name and b"4.925" in archive.read(name)
 
@@ -52,7 +52,8 @@ def test_the_class_report_leads_to_a_real_diagnosis(kit, tab):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--to", "canvas"], "go together"),
+        (["-o", "a.zip"], "goes with --to"),
+        (["--to", "blackboard"], "takes no zip"),
         (["--to", "canvas", "-o", "a.zip", "--section", "A"], "whole class"),
     ],
 )

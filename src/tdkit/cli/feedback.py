@@ -22,7 +22,7 @@ ROWS_SHOWN = 8
 @click.option("--section", metavar="NAME", help="Only this section's students and class report.")
 @click.option("--by-section", is_flag=True, help="Also write a class report for each section.")
 @click.option("--to", metavar="PLATFORM", help="Also zip the pages for canvas, moodle or d2l.")
-@click.option("--output", "-o", type=Path, metavar="FILE", help="Where the zip goes.")
+@click.option("--output", "-o", type=Path, metavar="FILE", help="Where the zip goes. Default: term/reports/.")
 def feedback(
     assignment: str, section: str | None, by_section: bool, to: str | None, output: Path | None
 ) -> None:
@@ -30,19 +30,20 @@ def feedback(
     from tdkit.commands import feedback as command
     from tdkit.course import find_course
 
-    if (to is None) != (output is None):
-        raise UserError("--to and -o go together, as in `--to canvas -o feedback.zip`.")
+    if output and to is None:
+        raise UserError("-o goes with --to, as in `--to canvas -o feedback.zip`.")
     if to is not None and section is not None:
         raise UserError("--to packs the whole class, since a group can span sections. Leave out --section.")
     chosen = find_course().assignment(assignment)
+    usual_zip = None if to is None else command.default_zip(chosen, to)
     done = command.feedback(chosen, section=section, by_section=by_section)
     say_top(done.summary)
     say(f"\nWrote {count(len(done.pages), 'student report')} under {chosen.course.data / 'feedback'}")
     say(f"Class report: {done.class_report}")
     for path in done.section_reports:
         say(f"Section report: {path}")
-    if to is not None and output is not None:
-        say(command.zip_for_platform(done, to, output))
+    if to and usual_zip:
+        say(command.zip_for_platform(done, to, output or usual_zip))
 
 
 def say_top(summary: "Summary") -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from tdkit.cli.app import app, assignment_argument, student_argument
+from tdkit.errors import UserError
 
 
 @app.command()
@@ -31,9 +32,13 @@ def grade(
     from tdkit.course import find_course
 
     chosen = find_course().assignment(assignment)
+    render = standings.student_json if as_json else None
     # Whatever a course's own modules print on import must not get into the JSON.
-    with redirect_stdout(sys.stderr), progress_bar() as progress:
-        run = command.grade(chosen, paths, jobs=jobs, student=student, progress=progress, detail=as_json)
+    try:
+        with redirect_stdout(sys.stderr), progress_bar() as progress:
+            run = command.grade(chosen, paths, jobs=jobs, student=student, progress=progress, render=render)
+    except KeyboardInterrupt:
+        raise UserError("Stopped. The marks so far are saved; run the same command to finish.") from None
     if as_json:
         standings.print_json(run)
     else:

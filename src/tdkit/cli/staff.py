@@ -21,7 +21,9 @@ undo_option = click.option("--undo", is_flag=True, help="Take back the earlier d
 
 @app.command()
 @assignment_argument
-@click.argument("files", type=Path, nargs=-1, metavar="[SHEET]...", help="With --merge.")
+@click.argument(
+    "files", type=Path, nargs=-1, metavar="[SHEET]...", help="With --merge: sheets, or their folder."
+)
 @click.option("--sheets", default="", metavar="NAME,NAME", help="Write a spreadsheet for each marker.")
 @click.option("--by-section", is_flag=True, help="Write one for each section.")
 @click.option("--csv", is_flag=True, help="Write CSV in place of .xlsx.")
@@ -54,7 +56,9 @@ def mark(
 
     chosen = find_course().assignment(assignment)
     markers = [name.strip() for name in sheets.split(",") if name.strip()]
-    if merge != bool(files) or sum(map(bool, (markers, by_section, merge))) > 1:
+    if merge != bool(files):
+        raise UserError("--merge and the sheets go together, as in `--merge kim.xlsx lee.xlsx`.")
+    if sum(map(bool, (markers, by_section, merge))) > 1:
         raise UserError("Give at most one of --sheets NAME,NAME, --by-section and --merge SHEET...")
     if files:
         merged = command.merge_sheets(chosen, files, by=by, force=force)
@@ -197,7 +201,7 @@ def _report(*standings: "Standing") -> None:
     from tdkit.cli.standings import describe
 
     for standing in standings:
-        say(f"{describe(standing)}. {standing.late_note}".strip())
+        say(" ".join(filter(None, [f"{describe(standing)}.", *standing.decisions, standing.late_note])))
     if not standings:
         say("Nobody is missing without a score.")
 

@@ -8,27 +8,27 @@ import msgspec
 
 from tdkit.cli.printing import say, say_table
 from tdkit.commands.status import StudentView, Tally
+from tdkit.gradebook.totals import UNGRADED
 from tdkit.records import ClassStanding, Mark, Standing, Stray, Student
 from tdkit.results import QuestionResult
 from tdkit.wording import count, points
 
 if TYPE_CHECKING:
     from tdkit.commands.grade import GradingRun
+    from tdkit.gradebook.changes import Change
 
 
 def print_run(run: "GradingRun") -> None:
     standing, tally = run.standing, Tally.of(run.standing)
     name = standing.assignment
+    for remark in run.remarks:
+        say(remark)
     if not tally.handed_in and not standing.strays:
         say(f"{name}: nothing has been handed in. Give a notebook, a folder or a zip to grade.")
         return
     if run.changes:
         say("Marks that changed:")
-        rows = []
-        for change in run.changes:
-            parts = [f"{question} {_arrow(*pair)}" for question, pair in change.questions.items()]
-            rows.append([change.student, _arrow(change.before, change.after), ", ".join(parts)])
-        say_table(rows)
+        say_table([[c.student, _arrow(c.before, c.after), _causes(c)] for c in run.changes])
     print_attention(standing)
     say(
         f"{name}: {tally.handed_in} handed in ({run.graded} graded in this run), {tally.missing} missing,"
@@ -37,7 +37,7 @@ def print_run(run: "GradingRun") -> None:
 
 
 def print_attention(standing: ClassStanding) -> None:
-    rows = [[s.student.id, " ".join(s.attention)] for s in standing.students if s.attention]
+    rows = [[s.student.id, " ".join(s.attention)] for s in standing.students if set(s.attention) - {UNGRADED}]
     rows += [[stray.origin, stray.reason] for stray in standing.strays]
     if rows:
         say("Needing attention (settle each with `tdkit resolve`):")
@@ -45,20 +45,13 @@ def print_attention(standing: ClassStanding) -> None:
 
 
 def print_json(run: "GradingRun") -> None:
+    """The run was rendered with `student_json`."""
     standing = run.standing
-    students = [_student_json(student) for student in standing.students]
-    students += [_stray_json(stray, standing) for stray in standing.strays]
-    changes = msgspec.to_builtins(run.changes)
-    print(
-        json.dumps(
-            {
-                "assignment": standing.assignment,
-                "students": students,
-                "graded": run.graded,
-                "changes": changes,
-            }
-        )
-    )
+    strays = [student_json(_as_standing(stray, standing), unmatched=True) for stray in standing.strays]
+    print(f'{{"assignment": {json.dumps(standing.assignment)}, "students": [', end="")
+    print(*run.rendered, *strays, sep=", ", end="], ")
+    rest = {"graded": run.graded, "changes": msgspec.to_builtins(run.changes), "remarks": run.remarks}
+    print(json.dumps(rest).removeprefix("{"))
 
 
 def print_status(classes: dict[str, ClassStanding | None], *, names: bool) -> None:
@@ -70,7 +63,8 @@ def print_status(classes: dict[str, ClassStanding | None], *, names: bool) -> No
             rows.append([name, *"-----", "not released"])
             continue
         tally = Tally.of(standing)
-        note = f"out of date: run `tdkit grade {name}`" if tally.stale else ""
+        state = f"{tally.ungraded} not graded yet" if tally.ungraded else "out of date" if tally.stale else ""
+        note = state and f"{state}: run `tdkit grade {name}`"
         rows.append(
             [name, tally.handed_in, tally.missing, tally.attention, tally.to_mark, tally.complete, note]
         )
@@ -118,8 +112,17 @@ def _print_mark(name: str, mark: Mark) -> None:
         + (f", marked by {mark.marker}" if mark.marker else "")
     )
     answer = f"Answer: {result.answer}" if result.answer and mark.score != result.max_score else ""
-    for text in filter(None, [answer, result.feedback(), mark.comment, mark.decision]):
+    engine = "" if result.score in (None, mark.score) else f"The tests gave {points(result.score)}."
+    for text in filter(None, [answer, result.feedback(), mark.comment, mark.decision, engine]):
         say(textwrap.indent(text, "    "))
+
+
+def _causes(change: "Change") -> str:
+    """What moved a total. Where it was or is unknown, a list of every question would say nothing."""
+    moved = {} if None in (change.before, change.after) else change.questions
+    if len(set(change.late_penalty)) > 1:
+        moved = moved | {"late penalty": change.late_penalty}
+    return ", ".join(f"{name} {_arrow(*pair)}" for name, pair in moved.items())
 
 
 def _arrow(before: float | None, after: float | None) -> str:
@@ -130,8 +133,8 @@ def _notes(standing: Standing) -> list[str]:
     return [*standing.attention, *standing.notes, *filter(None, [standing.late_note]), *standing.decisions]
 
 
-def _student_json(standing: Standing) -> dict[str, Any]:
-    return {
+def student_json(standing: Standing, **extra: object) -> str:
+    record = {
         "id": standing.student.id,
         "status": standing.status,
         "notes": _notes(standing),
@@ -143,6 +146,7 @@ def _student_json(standing: Standing) -> dict[str, Any]:
         "late_penalty": standing.late_penalty,
         "questions": {name: _question_json(mark) for name, mark in standing.marks.items()},
     }
+    return json.dumps(record | extra)
 
 
 def _question_json(mark: Mark) -> dict[str, Any]:
@@ -158,8 +162,7 @@ def _question_json(mark: Mark) -> dict[str, Any]:
     }
 
 
-def _stray_json(stray: Stray, standing: ClassStanding) -> dict[str, Any]:
+def _as_standing(stray: Stray, standing: ClassStanding) -> Standing:
     marks = {q.id: Mark(QuestionResult(q.id, None, q.max_score), None) for q in standing.questions}
     possible = sum(question.max_score for question in standing.questions)
-    nobody = Standing(Student(stray.origin), "attention", marks, None, possible, False, [stray.reason])
-    return _student_json(nobody) | {"unmatched": True}
+    return Standing(Student(stray.origin), "attention", marks, None, possible, False, [stray.reason])

@@ -39,7 +39,9 @@ class Staff:
 def extend(staff: Staff, student: str, until: str) -> Standing:
     """`until` is a moment, or such as +2d or +12h after the assignment's due date."""
     due = _deadline(staff.assignment, until)
-    local = due.astimezone(staff.assignment.course.timezone)
+    local, usual = due.astimezone(staff.assignment.course.timezone), staff.assignment.due
+    if usual and due < usual:
+        raise UserError(f"{until} is before the class's due date, {usual:%Y-%m-%d %H:%M %Z}.")
     decision = staff.decides("due", f"The due date was moved to {local:%Y-%m-%d %H:%M %Z}", due=due)
     with _about(staff, student) as (ledger, dossier):
         return ledger.save_decision(dossier.student.id, decision)
@@ -85,7 +87,9 @@ def undo(staff: Staff, student: str, matters: list[Matter], question: str = "") 
             if dossier.decisions.on(matter, question):
                 decision = staff.decides(matter, "Taken back", question=question, undone=True)
                 return ledger.save_decision(dossier.student.id, decision)
-        raise UserError(f"{dossier.student.id} has no such decision to take back.")
+        others = ", ".join(dossier.decisions.scores) if "due" not in matters else ""
+        hint = f" Name the question: {others}." if others else ""
+        raise UserError(f"{dossier.student.id} has no such decision to take back.{hint}")
 
 
 def accept(staff: Staff, student: str) -> Standing:
@@ -220,9 +224,9 @@ def _work_named(session: Session, name: str) -> tuple[str, list[KeptAttempt]]:
     try:
         dossier = _dossier(session, name)
     except UserError:
-        raise UserError(
-            f"{name!r} is neither an unmatched file nor one student. `tdkit status ASSIGNMENT` lists them."
-        ) from None
+        alike = ", ".join(repr(label) for label in strays if name.casefold() in label.casefold())
+        hint = f"Did you mean {alike}?" if alike else f"See `tdkit status {session.ledger.assignment.name}`."
+        raise UserError(f"{name!r} is neither an unmatched file nor one student. {hint}") from None
     if not dossier.counting.work:
         raise UserError(f"{dossier.student.id} has handed nothing in.")
     return dossier.student.id, [attempt for attempt in dossier.attempts if not attempt.withdrawn]

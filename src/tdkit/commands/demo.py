@@ -38,7 +38,7 @@ def demo(folder: Path) -> list[Feedback]:
         for assignment in assignments:
             download = _hand_in(assignment, whole_class=assignment is assignments[0])
             # For so few notebooks, a second worker costs more to start than it saves.
-            grade(assignment, [download], jobs=1, detail=False)
+            grade(assignment, [download], jobs=1)
             reports.append(feedback(assignment))
         list(handouts)
     return reports

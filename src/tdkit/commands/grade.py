@@ -10,16 +10,19 @@ from msgspec import Struct
 
 from tdkit.course import Assignment
 from tdkit.errors import UserError
-from tdkit.gradebook import Gradebook, open_gradebook, totals
+from tdkit.gradebook import Gradebook, open_gradebook
 from tdkit.gradebook.arrivals import Arrival, Arrivals
 from tdkit.gradebook.autograded import page_path, write_page
+from tdkit.gradebook.changes import Before, Change
 from tdkit.gradebook.database import digest
 from tdkit.gradebook.dossier import Dossier
 from tdkit.gradebook.ledger import Ledger
+from tdkit.gradebook.loose import gathered, loose_paths
 from tdkit.gradebook.originals import keep, paths_of
+from tdkit.gradebook.signatures import Source
 from tdkit.gradebook.submitted import SubmittedFolder
 from tdkit.gradebook.term import one_run_at_a_time
-from tdkit.records import ClassStanding
+from tdkit.records import ClassStanding, Standing
 from tdkit.results import Result, Submission
 
 Progress = Callable[[int, int], None]
@@ -29,20 +32,15 @@ Progress = Callable[[int, int], None]
 _COMMIT_SECONDS = 0.5
 
 
-class Change(Struct, frozen=True):
-    """A student who had marks before this run, and has others now."""
-
-    student: str
-    before: float | None
-    after: float | None
-    questions: dict[str, tuple[float | None, float | None]]
-
-
 class GradingRun(Struct, frozen=True):
     standing: ClassStanding
+    """Scores, with no diagnoses."""
     graded: int
     """How many students' work this run graded."""
     changes: list[Change]
+    remarks: list[str]
+    """What staff should know about the run as a whole."""
+    rendered: list[str] = []
 
 
 def grade(
@@ -52,14 +50,20 @@ def grade(
     jobs: int | None = None,
     student: str | None = None,
     progress: Progress | None = None,
-    detail: bool = True,
+    render: Callable[[Standing], str] | None = None,
 ) -> GradingRun:
-    """Without `detail`, the standing holds scores but no diagnoses."""
+    """`render` is given each student's full result in turn, since a large class's would fill memory."""
     if student is not None and not paths:
         raise UserError("--student says whose work a PATH is, so give a PATH too.")
     with grading_session(assignment) as session:
         session.take_in(paths, student)
-        return session.finish(jobs=jobs, progress=progress, detail=detail)
+        run = session.finish(jobs=jobs, progress=progress)
+        ledger = session.ledger
+        if render:
+            for listed in run.standing.students:
+                [dossier] = ledger.dossiers(listed.student.id, detail=True)
+                run.rendered.append(render(ledger.standing(dossier)))
+        return run
 
 
 @contextmanager
@@ -75,14 +79,11 @@ class Session:
         self.book = book
         self.ledger = book.ledger(assignment)
         self.ledger.check_seed()
-        self._asked_before = self.ledger.questions
-        self._before = {dossier.student.id: dossier for dossier in self.ledger.dossiers() if dossier.current}
+        self._before = Before(self.ledger)
         self._inputs: list[Path] = []
+        self._remarks: list[str] = []
         self._submitted = SubmittedFolder(self.ledger)
-        if changed := self._submitted.changed_folders():
-            arrivals = self.read(changed)
-            with self.recording():
-                self._submitted.take_in(arrivals)
+        self._take_in_submitted()
 
     def read(self, paths: Sequence[Path], student: str | None = None) -> list[Arrival]:
         """Keeps the files of the attempts in these paths, but does not yet file them."""
@@ -93,32 +94,47 @@ class Session:
             return [(attempt.owners, keep(assignment, attempt)) for attempt in attempts]
 
     def take_in(self, paths: Sequence[Path], student: str | None) -> None:
-        outside = [path for path in paths if student is not None or not self._submitted.covers(path)]
-        self._inputs += outside
-        if not paths or len(outside) < len(paths):
-            outside += self._submitted.loose_work()
-        if arrivals := self.read(outside, student) if outside else []:
-            source = digest(sorted(str(path.resolve()) for path in outside))
-            with self.recording():
-                Arrivals(self.ledger).file(arrivals, source, insist=student is not None)
+        data = self.ledger.assignment.course.data.resolve()
+        for path in paths:
+            if any(map(path.resolve().is_relative_to, (data / "autograded", data / "feedback"))):
+                raise UserError(f"{path} is what grading wrote, not what students handed in.")
+        self._inputs = [path for path in paths if student is not None or not self._submitted.covers(path)]
+        if not self._inputs:
+            return
+        source = Source(
+            self.ledger, digest(sorted(str(path.resolve()) for path in self._inputs)), self._inputs
+        )
+        if student is None and source.is_taken_in():
+            return
+        if not (arrivals := self.read(self._inputs, student)):
+            named = ", ".join(map(str, self._inputs))
+            self._remarks.append(f"Nothing for {self.ledger.assignment.name} was found in {named}.")
+            return
+        with self.recording():
+            Arrivals(self.ledger).file(arrivals, source.name, insist=student is not None)
+            if student is None:
+                source.note()
 
-    def finish(
-        self, *, jobs: int | None = None, progress: Progress | None = None, detail: bool = False
-    ) -> GradingRun:
+    def finish(self, *, jobs: int | None = None, progress: Progress | None = None) -> GradingRun:
         ledger = self.ledger
         if ledger.is_recorded:
             self._record_questions()
-        dossiers = ledger.dossiers()
-        self._submitted.update(dossiers)
-        waiting = [dossier for dossier in dossiers if self._needs_grading(dossier)]
+        waiting = self._waiting()
+        graded = {dossier.student.id for dossier in waiting}
         if waiting:
             self._grade(waiting, jobs, progress or (lambda done, total: None))
-        graded = {dossier.student.id for dossier in waiting}
-        if ledger.is_recorded:
-            self._publish_others(graded)
+        with ledger.transaction():
+            dossiers = ledger.dossiers()
+            now = {
+                d.student.id: self._publish(d)
+                if ledger.is_recorded and d.student.id not in graded
+                else ledger.standing(d)
+                for d in dossiers
+            }
         self.book.prepare_feedback(ledger.assignment)
-        dossiers = ledger.dossiers(detail=detail)
-        return GradingRun(ledger.class_standing(dossiers), len(graded), list(self._changes(dossiers, graded)))
+        changes = [change for d in dossiers if (change := self._before.change(d, now[d.student.id]))]
+        remarks = [*self._remarks, *self._before.unscaled(dossiers)]
+        return GradingRun(ledger.class_standing(dossiers, now), len(graded), changes, remarks)
 
     @contextmanager
     def recording(self) -> Iterator[None]:
@@ -126,6 +142,21 @@ class Session:
         with self.ledger.transaction():
             self._record_questions()
             yield
+
+    def _take_in_submitted(self) -> None:
+        """Filed and loose work come in as one run, so that neither is taken for the later."""
+        assignment, changed = self.ledger.assignment, self._submitted.changed_folders()
+        filed, loose = self.read(changed) if changed else [], []
+        paths = loose_paths(assignment)
+        source = Source(self.ledger, "loose", paths)
+        if paths and not source.is_taken_in():
+            with gathered(assignment, paths) as folder:
+                loose = self.read([folder])
+        if filed or loose:
+            with self.recording():
+                self._submitted.take_in(filed).file(loose, source.name)
+                if loose:
+                    source.note()
 
     def _record_questions(self) -> None:
         questions = self.ledger.questions
@@ -136,6 +167,11 @@ class Session:
                 question.info for question in load_blueprint(self.ledger.assignment).questions.values()
             ]
         self.ledger.record_questions(questions)
+
+    def _waiting(self) -> list[Dossier]:
+        dossiers = self.ledger.dossiers()
+        self._submitted.update(dossiers)
+        return list(filter(self._needs_grading, dossiers))
 
     def _needs_grading(self, dossier: Dossier) -> bool:
         attempt, current = dossier.counting.attempt, dossier.current
@@ -170,36 +206,13 @@ class Session:
                 results.close()
             _save(self.ledger, unsaved)
 
-    def _publish_others(self, graded: set[str]) -> None:
+    def _publish(self, dossier: Dossier) -> Standing:
         """A new due date or late policy, or work that cannot be graded, reaches nbgrader's rows too."""
-        ledger = self.ledger
-        with ledger.transaction():
-            for dossier in ledger.dossiers():
-                student = dossier.student.id
-                if student in graded:
-                    continue
-                ledger.publish(dossier)
-                if dossier.counting.work and not (
-                    dossier.current and page_path(ledger.assignment, student).exists()
-                ):
-                    write_page(ledger, ledger.dossiers(student, detail=True)[0])
-
-    def _changes(self, dossiers: list[Dossier], graded: set[str]) -> Iterator[Change]:
-        for dossier in dossiers:
-            student = dossier.student.id
-            earlier = self._before.get(student)
-            if not earlier or (student not in graded and earlier.counting.work == dossier.counting.work):
-                continue
-            # A score that a marker typed meanwhile is no doing of this run's.
-            earlier.hand_marks = dossier.hand_marks
-            old = totals.standing(earlier, self.ledger.assignment, self._asked_before)
-            new = self.ledger.standing(dossier)
-            was, now = ({name: mark.score for name, mark in side.marks.items()} for side in (old, new))
-            changed = {
-                name: (was.get(name), now.get(name)) for name in was | now if was.get(name) != now.get(name)
-            }
-            if changed or old.score != new.score:
-                yield Change(student, old.score, new.score, changed)
+        ledger, student = self.ledger, dossier.student.id
+        standing = ledger.publish(dossier)
+        if dossier.counting.work and not (dossier.current and page_path(ledger.assignment, student).exists()):
+            write_page(ledger, ledger.dossiers(student, detail=True)[0])
+        return standing
 
 
 def _save(ledger: Ledger, results: list[tuple[str, Result]]) -> None:
@@ -207,5 +220,4 @@ def _save(ledger: Ledger, results: list[tuple[str, Result]]) -> None:
         for student, result in results:
             # Read afresh: a marker may have been at work since the run began.
             [dossier] = ledger.dossiers(student)
-            ledger.save_result(dossier, result)
-            write_page(ledger, dossier)
+            write_page(ledger, dossier, ledger.save_result(dossier, result))

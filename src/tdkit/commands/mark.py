@@ -65,7 +65,7 @@ def write_sheets(
 
 def merge_sheets(assignment: Assignment, paths: Sequence[Path], *, by: str, force: bool) -> Merge:
     """Takes every row that is in order, and lists the rest."""
-    entries = [entry for path in paths for entry in read_sheet(path)]
+    entries = [entry for path in _sheets_in(paths) for entry in read_sheet(path)]
     with open_gradebook(assignment.course) as book, book.transaction():
         ledger = book.recorded_ledger(assignment)
         merge = plan_merge(entries, written_answers(ledger), by=by, force=force)
@@ -73,6 +73,12 @@ def merge_sheets(assignment: Assignment, paths: Sequence[Path], *, by: str, forc
             answer.dossier.hand_marks.setdefault(answer.question.id, {})[answer.words] = mark
             ledger.publish(answer.dossier)
     return merge
+
+
+def _sheets_in(paths: Sequence[Path]) -> list[Path]:
+    """A folder stands for its files. A spreadsheet program leaves a lock file beside one that is open."""
+    files = [file for path in paths for file in (sorted(path.glob("*.*")) if path.is_dir() else [path])]
+    return [file for file in files if not file.name.startswith(("~$", "."))]
 
 
 def _check_replaceable(path: Path, answers: dict[str, Answer]) -> None:

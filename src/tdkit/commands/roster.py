@@ -9,11 +9,12 @@ from tdkit.course import Course
 from tdkit.errors import UserError
 from tdkit.gradebook import open_gradebook
 from tdkit.intake.names import printable
-from tdkit.intake.people import LINKED, People
+from tdkit.intake.people import People
 from tdkit.intake.titles import assignments_named
 from tdkit.lms.listing import first_few
 from tdkit.lms.records import DOCUMENT, Roster, load_saved
 from tdkit.lms.rosters import Joined, join, read_roster
+from tdkit.records import LINKED
 from tdkit.wording import count
 
 

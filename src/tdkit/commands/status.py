@@ -8,6 +8,7 @@ from tdkit.course import Assignment, Course
 from tdkit.gradebook import open_gradebook
 from tdkit.gradebook.attempts import KeptAttempt
 from tdkit.gradebook.originals import originals_folder
+from tdkit.gradebook.totals import UNGRADED
 from tdkit.records import ClassStanding, Standing
 
 
@@ -19,6 +20,8 @@ class Tally(Struct, frozen=True):
     """Written answers that wait for a marker."""
     complete: int = 0
     stale: bool = False
+    ungraded: int = 0
+    """Those whom an interrupted run did not reach."""
 
     @classmethod
     def of(cls, standing: ClassStanding) -> "Tally":
@@ -30,6 +33,7 @@ class Tally(Struct, frozen=True):
             to_mark=sum(mark.to_mark for s in students if not s.excused for mark in s.marks.values()),
             complete=sum(student.complete for student in students),
             stale=standing.stale,
+            ungraded=sum(UNGRADED in student.attention for student in students),
         )
 
 

@@ -13,7 +13,7 @@ from tdkit.files import write_if_changed
 from tdkit.gradebook.database import encode
 from tdkit.gradebook.dossier import Dossier
 from tdkit.gradebook.ledger import Ledger
-from tdkit.records import Mark
+from tdkit.records import Mark, Standing
 from tdkit.results import QuestionInfo
 
 Cell = dict[str, Any]
@@ -23,9 +23,9 @@ def page_path(assignment: Assignment, student: str) -> Path:
     return assignment.course.data.joinpath("autograded", student, assignment.name, f"{assignment.name}.ipynb")
 
 
-def write_page(ledger: Ledger, dossier: Dossier) -> None:
+def write_page(ledger: Ledger, dossier: Dossier, standing: Standing | None = None) -> None:
     """Written answers come first, so that formgrader opens on them. The dossier holds the full result."""
-    questions, standing = ledger.questions, ledger.standing(dossier)
+    questions, standing = ledger.questions, standing or ledger.standing(dossier)
     cells = (
         [_cell("**Needs attention**\n\n" + _as_text("\n".join(standing.attention)))]
         if standing.attention

@@ -11,7 +11,7 @@ from tdkit.gradebook.ledger import Ledger
 from tdkit.gradebook.students import load_students, save_students
 from tdkit.gradebook.submitted import prepare_feedback
 from tdkit.gradebook.term import prepare_term
-from tdkit.records import ClassStanding, Student
+from tdkit.records import LINKED, ClassStanding, Student
 from tdkit.results import QuestionInfo
 
 
@@ -56,8 +56,6 @@ class Gradebook:
             raise UserError(f"No student has the id, email or name {key!r}.")
         if len(found) > 1:
             raise UserError(f"{key!r} could be any of {', '.join(each.id for each in found)}. Give the id.")
-        from tdkit.intake.people import LINKED
-
         # A roster's row that staff joined to a known student stands for that student.
         linked = found[0].aliases.get(LINKED)
         return self.find_student(linked) if linked else found[0]

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import Any
@@ -149,14 +150,15 @@ class Ledger:
     def is_stale(self, dossier: Dossier) -> bool:
         return bool(dossier.current and dossier.current.fingerprint != self.fingerprint)
 
-    def class_standing(self, dossiers: list[Dossier]) -> ClassStanding:
+    def class_standing(self, dossiers: list[Dossier], known: Mapping[str, Standing] = {}) -> ClassStanding:
+        """`known` holds standings that need not be worked out again."""
         listed = [d for d in dossiers if d.is_in_class]
         return ClassStanding(
             self.assignment.name,
             self.assignment.title,
             self.assignment.course.settings.title,
             self.questions,
-            [self.standing(dossier) for dossier in listed],
+            [known.get(dossier.student.id) or self.standing(dossier) for dossier in listed],
             [
                 Stray(name, " ".join(stray.attention) or "It matches no student.")
                 for name, stray in self.strays().items()

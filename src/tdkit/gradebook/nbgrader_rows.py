@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+import time
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cached_property
@@ -98,9 +99,9 @@ class NbgraderRows:
         extension = None
         if due and usual and due != usual:
             extension = _moment(datetime.fromtimestamp(due.timestamp() - usual.timestamp(), UTC))
-        values = [_new_id(), assignment, standing.student.id, _moment(standing.timestamp), extension]
+        values = [_rising_id(), assignment, standing.student.id, _moment(standing.timestamp), extension]
         [(submission,)] = db.execute(_SAVE_SUBMISSION, values)
-        [(row,)] = db.execute(_SAVE_NOTEBOOK, [_new_id(), submission, notebook, standing.late_penalty])
+        [(row,)] = db.execute(_SAVE_NOTEBOOK, [_rising_id(), submission, notebook, standing.late_penalty])
         grades, comments = set(), set()
         for question, mark in standing.marks.items():
             grade_cell, solution_cell = self._cells[question]
@@ -113,6 +114,13 @@ class NbgraderRows:
             comments.add((solution_cell, storable(hand.comment) if hand.comment else None))
         self._save_changed("grade", "auto_score, manual_score, extra_credit, needs_manual_grade", row, grades)
         self._save_changed("comment", "manual_comment", row, comments)
+
+    def penalties(self) -> dict[str, float]:
+        """Each student's late penalty, as it was last published."""
+        query = (
+            f"SELECT student_id, late_submission_penalty {_SUBMISSIONS} WHERE submission.assignment_id = ?"
+        )
+        return {student: penalty or 0.0 for student, penalty in self._db.execute(query, [self._ids[0]])}
 
     def remove_submission(self, student: str) -> None:
         for submission, row in self._db.execute(_SUBMITTED_NOTEBOOK, [self._ids[0], student]).fetchall():
@@ -176,6 +184,11 @@ class NbgraderRows:
 
 def _new_id() -> str:
     return os.urandom(16).hex()
+
+
+def _rising_id() -> str:
+    """Random ids would scatter a class's rows over every page of the indexes, which slows each commit."""
+    return f"{time.time_ns():016x}{os.urandom(8).hex()}"
 
 
 def _moment(moment: datetime | None) -> str | None:

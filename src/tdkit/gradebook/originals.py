@@ -45,9 +45,13 @@ def keep(assignment: Assignment, attempt: Attempt) -> KeptAttempt:
     )
 
 
-def _store(folder: Path, name: str, data: bytes) -> str:
+def original_name(name: str, data: bytes) -> str:
     suffix = _SUFFIX.search(name.lower())
-    original = hashlib.sha256(data).hexdigest()[:32] + (suffix[0] if suffix else "")
+    return hashlib.sha256(data).hexdigest()[:32] + (suffix[0] if suffix else "")
+
+
+def _store(folder: Path, name: str, data: bytes) -> str:
+    original = original_name(name, data)
     path = os.path.join(folder, original)
     # A power cut can leave a name with no bytes behind it.
     if not os.path.exists(path) or os.path.getsize(path) != len(data):

@@ -18,6 +18,7 @@ from tdkit.gradebook.database import digest, encode
 from tdkit.gradebook.dossier import Dossier
 from tdkit.gradebook.ledger import Ledger
 from tdkit.gradebook.originals import SECRET, TIMESTAMP, originals_folder
+from tdkit.gradebook.signatures import signature
 from tdkit.gradebook.students import load_students
 
 
@@ -47,33 +48,21 @@ class SubmittedFolder:
         self._present = dict(self._signatures())
         self._changed = {
             name
-            for name, signature in self._present.items()
-            if name not in self._seen or self._seen[name].signature != signature
+            for name, now in self._present.items()
+            if name not in self._seen or self._seen[name].signature != now
         }
 
     def changed_folders(self) -> list[Path]:
         """Those that someone else has made or changed, and those that still have no owner."""
         return [self.path / name / self._name for name in sorted(self._changed)]
 
-    def loose_work(self) -> list[Path]:
-        """Notebooks and zips that were dropped here with no folder for the assignment."""
-        found = []
-        for name in sorted(self._names() - self._present.keys()):
-            path = self.path / name
-            inside = list(path.iterdir()) if path.is_dir() else [path]
-            if not any(map(Path.is_dir, inside)) and any(
-                file.suffix in (".ipynb", ".zip") for file in inside
-            ):
-                found.append(path)
-        return found
-
     def covers(self, path: Path) -> bool:
-        """Whether every run looks at this folder anyway."""
+        """Whether every run looks at this path anyway."""
         path, top = path.resolve(), self.path.resolve()
-        folder = path.parent if path.name == self._name else path
-        return path == top or (folder.parent == top and folder.name in self._present)
+        folder = path.parent if path.name == self._name or path.is_file() else path
+        return path.exists() and (path == top.parent or top in (folder, folder.parent))
 
-    def take_in(self, arrivals: list[Arrival]) -> None:
+    def take_in(self, arrivals: list[Arrival]) -> Arrivals:
         """Files the changed folders. One that keeps its timestamp is an edit; any other is a new attempt."""
         fresh = [(owners, found) for owners, found in arrivals if not self._take_as_known(found)]
         filing = Arrivals(self._ledger)
@@ -81,6 +70,7 @@ class SubmittedFolder:
         for owners, found in fresh:
             if owners and (kept := filing.find(owners[0].id, found)):
                 self._note(_folder_of(found), owners[0].id, kept.number, found.files, ours=False)
+        return filing
 
     def update(self, dossiers: Iterable[Dossier]) -> None:
         """Gives each student's folder the attempt that counts."""
@@ -133,12 +123,12 @@ class SubmittedFolder:
             self._remove(student)
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(draft, target)
-        self._present[student] = _signature(str(target))
+        self._present[student] = signature(target)
 
     def _remove(self, student: str) -> None:
         """Deletes only a copy of our own making. Any other may hold files too large to have been kept."""
         folder, seen = self.path / student / self._name, self._seen.get(student)
-        disposable = seen and seen.ours and seen.signature == _signature(str(folder))
+        disposable = seen and seen.ours and seen.signature == signature(folder)
         displaced = self._originals / f"displaced-{student}-{os.urandom(4).hex()}"
         displaced.parent.mkdir(exist_ok=True)
         shutil.move(folder, displaced)
@@ -151,14 +141,11 @@ class SubmittedFolder:
             values = [self._name, name, encode(seen)]
             self._ledger.db.execute("INSERT OR REPLACE INTO tdkit_folder VALUES (?, ?, ?)", values)
 
-    def _names(self) -> set[str]:
-        return set(os.listdir(self.path)) if self.path.is_dir() else set()
-
     def _signatures(self) -> Iterator[tuple[str, str]]:
-        for name in self._names():
+        for name in os.listdir(self.path) if self.path.is_dir() else ():
             folder = os.path.join(self.path, name, self._name)
             if os.path.isdir(folder):
-                yield name, _signature(folder)
+                yield name, signature(folder)
 
 
 def prepare_feedback(ledger: Ledger) -> None:
@@ -187,18 +174,3 @@ def prepare_feedback(ledger: Ledger) -> None:
 
 def _folder_of(attempt: KeptAttempt) -> str:
     return attempt.origin.partition("/")[0]
-
-
-def _signature(folder: str) -> str:
-    """Changes whenever a file does, without reading any. Nobody can set a file's change time back."""
-    return digest(sorted(_statuses(folder)))
-
-
-def _statuses(folder: str) -> Iterator[tuple[str, int, int, int]]:
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            if not entry.is_dir(follow_symlinks=False):
-                status = entry.stat(follow_symlinks=False)
-                yield entry.name, status.st_size, status.st_ino, status.st_ctime_ns
-            elif not entry.name.startswith("."):
-                yield from _statuses(entry.path)

@@ -2,6 +2,7 @@
 
 import math
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -10,6 +11,11 @@ from tdkit.gradebook.decisions import Decision
 from tdkit.gradebook.dossier import UNREAD, Dossier
 from tdkit.records import Mark, Standing, Status
 from tdkit.results import QuestionInfo, QuestionResult
+
+UNGRADED = "Grading stopped before it reached this work. The next run will grade it."
+
+# A class has few distinct scores, and nothing changes a result in place.
+_bare_result = lru_cache(maxsize=4096, typed=True)(QuestionResult)
 
 
 def standing(dossier: Dossier, assignment: Assignment, questions: list[QuestionInfo]) -> Standing:
@@ -30,7 +36,7 @@ def standing(dossier: Dossier, assignment: Assignment, questions: list[QuestionI
         dossier.student,
         status,
         marks,
-        score=_rounded(max(0.0, math.fsum(known) - penalty)) if known and not excused else None,
+        score=None if excused else total(known, penalty),
         max_score=possible,
         complete=excused or (settled and not attention),
         attention=attention,
@@ -46,9 +52,20 @@ def standing(dossier: Dossier, assignment: Assignment, questions: list[QuestionI
     )
 
 
+def total(scores: list[float], penalty: float) -> float | None:
+    return _rounded(max(0.0, math.fsum(scores) - penalty)) if scores else None
+
+
 def due_date(dossier: Dossier, assignment: Assignment) -> datetime | None:
     extension = dossier.decisions.on("due")
     return extension.due if extension else assignment.due
+
+
+def set_by_hand(dossier: Dossier) -> dict[str, float]:
+    """The scores that count and that a person gave, as a marker or in an override."""
+    scores = {name: hand.score for name in dossier.hand_marks if (hand := dossier.hand_mark(name))}
+    scores |= {name: override.score for name, override in dossier.decisions.scores.items()}
+    return {name: score for name, score in scores.items() if score is not None}
 
 
 def _mark(
@@ -56,9 +73,7 @@ def _mark(
 ) -> Mark:
     if result is None:
         scores = current.scores if (current := dossier.current) else {}
-        result = QuestionResult(
-            question.id, scores.get(question.id), question.max_score, question.id in scores
-        )
+        result = _bare_result(question.id, scores.get(question.id), question.max_score, question.id in scores)
     mark = Mark(result, result.score)
     if question.id in dossier.hand_marks:
         _apply_hand_mark(mark, dossier)
@@ -90,11 +105,10 @@ def _attention(dossier: Dossier, questions: list[QuestionInfo], marks: dict[str,
     elif causes and _staff_filled_in(dossier, questions, marks):
         causes = list(counting.attention) if current else []
     if not current and counting.attempt and counting.attempt.current_files:
-        causes.append("Grading stopped before it reached this work. The next run will grade it.")
-    for question in dossier.hand_marks.keys() & marks.keys() - decisions.scores.keys():
-        hand, most = dossier.hand_mark(question), marks[question].result.max_score
-        if hand and hand.score is not None and not 0 <= hand.score <= most:
-            causes.append(f"{question} was marked {hand.score:g} by hand, but it is out of {most:g}.")
+        causes.append(UNGRADED)
+    for question, score in set_by_hand(dossier).items():
+        if question in marks and not 0 <= score <= (most := marks[question].result.max_score):
+            causes.append(f"{question} was given {score:g} by hand, but it is out of {most:g}.")
     return causes
 
 

@@ -16,11 +16,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tdkit.intake.names import safe_id, words
-from tdkit.records import Student
+from tdkit.records import LINKED, Student
 
 FILE = "file"
-LINKED = "linked to"
-"""Marks a record that staff have said is another student's. It only keeps its id from being reused."""
 GROUP = "group"
 MOODLE = "moodle:"
 WORKSHEET = "moodle:worksheet "

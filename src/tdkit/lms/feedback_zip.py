@@ -17,14 +17,20 @@ from tdkit.wording import count
 PATHS = {"canvas": canvas.feedback_path, "moodle": moodle.feedback_path, "d2l": d2l.feedback_path}
 
 
+def zip_platform(name: str) -> str:
+    """The key of a platform that takes feedback in bulk."""
+    platform = platform_key(name)
+    if platform not in PATHS:
+        named = PLATFORM_NAMES.get(platform, repr(platform))
+        raise UserError(f"{named} takes no zip of feedback files. These do: {', '.join(PATHS)}.")
+    return platform
+
+
 def write_feedback_zip(
     platform: str, standing: ClassStanding, pages: Mapping[str, Path], target: Path
 ) -> str:
     """Zips each student's page, by id, under the name that the platform expects. Gives the closing line."""
-    platform = platform_key(platform)
-    if platform not in PATHS:
-        named = PLATFORM_NAMES.get(platform, repr(platform))
-        raise UserError(f"{named} takes no zip of feedback files. These do: {', '.join(PATHS)}.")
+    platform = zip_platform(platform)
     tally = Tally()
     readers = _readers(platform, standing, pages, tally)
     if not readers and not any(student.platform == platform for student in standing.students):

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from tdkit.errors import UserError
 from tdkit.intake.people import (
     GROUP,
-    LINKED,
     WORKSHEET,
     Match,
     People,
@@ -22,7 +21,7 @@ from tdkit.lms import blackboard, canvas, d2l, moodle, plain
 from tdkit.lms.listing import TITLES
 from tdkit.lms.records import Roster, Saved, Worksheet
 from tdkit.lms.tables import read_table
-from tdkit.records import Student
+from tdkit.records import LINKED, Student
 
 PLATFORM_TITLES = {"orgdefinedid", "endoflineindicator", "canvasuserid"}
 

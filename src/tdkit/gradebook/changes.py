@@ -1,0 +1,70 @@
+"""What a grading run did to the marks that students already had."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from tdkit.gradebook import totals
+from tdkit.gradebook.dossier import Dossier
+from tdkit.gradebook.ledger import Ledger
+from tdkit.records import Standing
+from tdkit.wording import count
+
+
+class Change(Struct, frozen=True):
+    """A student who had marks before this run, and has others now."""
+
+    student: str
+    before: float | None
+    after: float | None
+    questions: dict[str, tuple[float | None, float | None]]
+    late_penalty: tuple[float, float]
+
+
+class Before:
+    """The class as it stood when a run began."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._questions = ledger.questions
+        self._penalties = ledger.nbgrader.penalties()
+        self._dossiers = {
+            dossier.student.id: dossier
+            for dossier in ledger.dossiers()
+            if dossier.current or dossier.decisions.about("zero", dossier.counting.work)
+        }
+
+    def change(self, dossier: Dossier, new: Standing) -> Change | None:
+        student = dossier.student.id
+        earlier, penalty = self._dossiers.get(student), self._penalties.get(student, 0.0)
+        if not earlier or (_basis(earlier), penalty) == (_basis(dossier), new.late_penalty):
+            return None
+        # A score that a marker typed meanwhile is no doing of this run's.
+        earlier.hand_marks = dossier.hand_marks
+        old = totals.standing(earlier, self._ledger.assignment, self._questions)
+        was, now = ({name: mark.score for name, mark in side.marks.items()} for side in (old, new))
+        changed = {
+            name: (was.get(name), now.get(name)) for name in was | now if was.get(name) != now.get(name)
+        }
+        known = [score for score in was.values() if score is not None]
+        total = None if old.excused else totals.total(known, penalty)
+        if not changed and total == new.score:
+            return None
+        return Change(student, total, new.score, changed, (penalty, new.late_penalty))
+
+    def unscaled(self, dossiers: list[Dossier]) -> Iterator[str]:
+        """A sentence for each question whose points have changed under scores that people gave."""
+        was = {question.id: question.max_score for question in self._questions}
+        given = Counter(name for dossier in dossiers for name in totals.set_by_hand(dossier))
+        for question in self._ledger.questions:
+            if given[question.id] and was.get(question.id) not in (None, question.max_score):
+                yield (
+                    f"{question.id} is now out of {question.max_score:g}, not {was[question.id]:g}."
+                    f" Scores given by hand are not scaled: check {count(given[question.id], 'student')}."
+                )
+
+
+def _basis(dossier: Dossier) -> object:
+    graded = dossier.current
+    return dossier.counting.work, graded and (graded.fingerprint, graded.scores, graded.answers)

@@ -1,0 +1,67 @@
+"""Telling, without reading a file, that there is nothing new to take in."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from tdkit.gradebook.database import digest
+from tdkit.gradebook.ledger import Ledger
+from tdkit.gradebook.originals import originals_folder
+
+
+def signature(path: str | Path) -> str:
+    """Changes whenever this file, or any in this folder, does. Nobody can set a file's change time back."""
+    if not os.path.isdir(path):
+        return digest(_marks(os.stat(path)))
+    found: list[tuple[str, tuple[int, ...]]] = []
+    folders = [""]
+    for folder in folders:
+        with os.scandir(os.path.join(path, folder)) as entries:
+            for entry in entries:
+                if not entry.is_dir(follow_symlinks=False):
+                    found.append((folder + entry.name, _marks(entry.stat(follow_symlinks=False))))
+                elif not entry.name.startswith("."):
+                    folders.append(f"{folder}{entry.name}/")
+    return digest([sorted(found), sorted(folders)])
+
+
+class Source:
+    """Paths that work is taken from. Make one before reading them, so that a change meanwhile is noticed."""
+
+    def __init__(self, ledger: Ledger, name: str, paths: Iterable[Path]) -> None:
+        self.name = name
+        self._ledger = ledger
+        self._key = f"taken-in:{ledger.assignment.name}:{name}"
+        try:
+            self._signatures = [(str(path), signature(path)) for path in paths]
+        except OSError:
+            # Intake says what is wrong with them.
+            self._signatures = []
+
+    def is_taken_in(self) -> bool:
+        """Neither the files nor anything that decides whose they are has changed since `note`."""
+        row = self._ledger.db.execute("SELECT data FROM tdkit_document WHERE key = ?", [self._key]).fetchone()
+        return bool(self._signatures and row and row[0] == self._state())
+
+    def note(self) -> None:
+        self._ledger.db.execute(
+            "INSERT OR REPLACE INTO tdkit_document VALUES (?, ?)", [self._key, self._state()]
+        )
+
+    def _state(self) -> str:
+        db, assignment = self._ledger.db, self._ledger.assignment
+        originals = originals_folder(assignment)
+        return digest(
+            [
+                self._signatures,
+                self._ledger.fingerprint,
+                signature(assignment.course.root / "course.toml"),
+                originals.is_dir() and signature(originals),
+                db.execute("SELECT * FROM student LEFT JOIN tdkit_student USING (id)").fetchall(),
+                db.execute("SELECT * FROM tdkit_attempt WHERE assignment = ?", [assignment.name]).fetchall(),
+            ]
+        )
+
+
+def _marks(status: os.stat_result) -> tuple[int, ...]:
+    return status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
