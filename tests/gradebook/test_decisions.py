@@ -54,7 +54,8 @@ def test_an_override_outlasts_regrades_and_hides_a_hand_mark_until_undone(desk):
     desk.run("override", "hw1", "ana", "why_running", 2, *WHY)
     desk.mend_tests()
     assert desk.scores(desk.folder(ana=work(2))) == {"ana": 9}
-    assert "Dr Example" in desk.standing("ana").marks["update_mean"].decision
+    assert "Dr Example" in desk.grade()["ana"]["questions"]["update_mean"]["decision"]
+    assert "The tests gave 2." in desk.run("show", "hw1", "ana")
     desk.run("override", "hw1", "ana", "why_running", "--undo")
     mark = desk.standing("ana").marks["why_running"]
     assert (mark.score, mark.comment) == (0.5, "Thin.")

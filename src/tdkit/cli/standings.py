@@ -40,7 +40,7 @@ def print_attention(standing: ClassStanding) -> None:
     rows = [[s.student.id, " ".join(s.attention)] for s in standing.students if set(s.attention) - {UNGRADED}]
     rows += [[stray.origin, stray.reason] for stray in standing.strays]
     if rows:
-        say("Needing attention (settle each with `tdkit resolve`):")
+        say("Needing attention (settle each with `tdkit resolve` or `override`):")
         say_table(rows)
 
 
@@ -158,6 +158,8 @@ def _question_json(mark: Mark) -> dict[str, Any]:
         "feedback": result.feedback(),
         "counter_examples": msgspec.to_builtins(found.examples) if found else [],
         "comment": mark.comment,
+        "marker": mark.marker,
+        "decision": mark.decision,
         "to_mark": mark.to_mark,
     }
 
