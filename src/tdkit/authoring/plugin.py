@@ -63,6 +63,11 @@ def pytest_configure(config: pytest.Config) -> None:
     config.pluginmanager.register(questions)
 
 
+def pytest_runtest_setup(item: pytest.Item) -> None:
+    # An earlier test may have loaded another course, whose modules have the same names.
+    activate(item.config.stash[BENCH].course)
+
+
 def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
     # Collecting there would run a student's conftest.py unconfined.
     course = config.stash[BENCH].course

@@ -10,10 +10,11 @@ from tdkit.course.model import Assignment, Course
 from tdkit.errors import UserError
 
 _active: list[str] = []
+_set_aside: dict[str, dict[str, ModuleType]] = {}
 
 
 def activate(course: Course) -> None:
-    """Makes this course's modules importable, forgetting those of any course before it."""
+    """Makes this course's modules importable, setting aside those of the course before it."""
     folders = [course.root, course.root / "assignments"]
     folders += [assignment.notebook.parent for assignment in course.assignments.values()]
     paths = [str(folder) for folder in folders]
@@ -23,7 +24,8 @@ def activate(course: Course) -> None:
         owned = tuple(f"{_active[0]}/{name}/" for name in ("assignments", "autograder", "solutions"))
         for name, module in list(sys.modules.items()):
             if str(getattr(module, "__dict__", {}).get("__file__")).startswith(owned):
-                del sys.modules[name]
+                _set_aside.setdefault(_active[0], {})[name] = sys.modules.pop(name)
+    sys.modules.update(_set_aside.pop(paths[0], {}))
     sys.path[:] = paths + [path for path in sys.path if path not in _active]
     _active[:] = paths
     importlib.invalidate_caches()

@@ -118,15 +118,15 @@ def furnish(scratch: str) -> Surroundings:
 
 class _Helpers(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def __init__(self, sources: dict[str, str]) -> None:
-        self._sources = sources
+        self._code = {name: compile(source, f"{name}.py", "exec") for name, source in sources.items()}
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> importlib.machinery.ModuleSpec | None:
-        return importlib.machinery.ModuleSpec(name, self) if name in self._sources else None
+        return importlib.machinery.ModuleSpec(name, self) if name in self._code else None
 
     def exec_module(self, module: ModuleType) -> None:
-        exec(compile(self._sources[module.__name__], f"{module.__name__}.py", "exec"), vars(module))
+        exec(self._code[module.__name__], vars(module))
 
 
 def offer_helpers(sources: dict[str, str]) -> None:
