@@ -17,6 +17,7 @@ from tdkit.results import QuestionResult, Result, Submission
 
 # Enough in hand that a worker is not left idle while the caller stores results.
 _QUEUE_DEPTH = 4
+_FILES_OF_A_SMALL_TASK = 20
 _START = "import os, sys; from tdkit.grading.worker import main; main(int(sys.argv[1])); os._exit(0)"
 Task = tuple[Submission, bool]
 
@@ -42,13 +43,17 @@ def grade_all(
     private: Sequence[Path] = (),
 ) -> Generator[tuple[str, Result], None, None]:
     """Each submission's key and result, as they finish. Student code may not read `private`."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    count = min(jobs or cores, len(submissions))
+    cores = os.sched_getaffinity(0) if sys.platform == "linux" else set(range(os.cpu_count() or 1))
+    count = min(jobs or len(cores), len(submissions))
     waiting: deque[Task] = deque((submission, len(submissions) > count) for submission in submissions)
     workers: list[_Worker] = []
     try:
         while waiting or any(worker.tasks for worker in workers):
-            workers += [_Worker(assignment, visible, private) for _ in range(count - len(workers))]
+            while len(workers) < count:
+                free = cores - {worker.core for worker in workers}
+                workers.append(
+                    _Worker(assignment, visible, private, min(free) if count == len(cores) else None)
+                )
             for worker in workers:
                 worker.take_from(waiting, share=len(waiting) // (2 * count))
             ready = wait([worker.connection for worker in workers])
@@ -88,7 +93,10 @@ def _hear(
 
 
 class _Worker:
-    def __init__(self, assignment: Assignment, visible: bool, private: Sequence[Path]) -> None:
+    def __init__(
+        self, assignment: Assignment, visible: bool, private: Sequence[Path], core: int | None
+    ) -> None:
+        self.core = core
         self.tasks: deque[Task] = deque()
         self.started = False
         self._complaints = tempfile.TemporaryFile()  # noqa: SIM115
@@ -103,17 +111,20 @@ class _Worker:
                 pass_fds=[theirs.fileno()],
                 process_group=0,
             )
+        if core is not None and sys.platform == "linux":
+            # A worker and its child take turns, and waking another core for each turn costs about a tenth.
+            with suppress(OSError):
+                os.sched_setaffinity(self._process.pid, {core})
         self.connection = Connection(ours.detach())
         self.connection.send((assignment, visible, list(private)))
 
     def take_from(self, waiting: deque[Task], share: int) -> None:
         """Queues only quick tasks, and fewer near the end, so that none waits behind a slow one."""
         while self.started and waiting:
-            if self.tasks and (
-                len(self.tasks) >= min(share, _QUEUE_DEPTH)
-                or not waiting[0][1]
-                or len(waiting[0][0].files) > 20
-            ):
+            submission, hurry = waiting[0]
+            # A large task could fill the pipe while the worker is itself waiting to write.
+            may_queue = hurry and len(submission.files) <= _FILES_OF_A_SMALL_TASK
+            if self.tasks and not (may_queue and len(self.tasks) < min(share, _QUEUE_DEPTH)):
                 return
             self.tasks.append(waiting.popleft())
             with suppress(ConnectionError):
