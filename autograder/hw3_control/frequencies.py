@@ -5,6 +5,8 @@ call n * KL(f, p) its surprise. By Chernoff's bound on each side, the surprise r
 most 2 exp(-c). One answer meets at most COMPARISONS events, counting each case, action and sample size. So
 by the union bound a right answer fails with probability at most 2 * COMPARISONS * exp(-ALARM), which ALARM
 sets to FALSE_ALARM_RATE: one in ten million. Stopping early with a pass can only lower that.
+
+The price is power: an exploring rate that is out by a few hundredths, and right at 0 and 1, can pass.
 """
 
 import math

@@ -1,6 +1,10 @@
 """Runaway code costs only its own question, costs nothing in a scratch cell, and leaves nothing behind."""
 
 import os
+import signal
+import subprocess
+import sys
+import time
 
 import psutil
 import pytest
@@ -160,3 +164,35 @@ def test_the_whole_submission_has_a_budget(kit, tmp_path):
     ).values()
     assert (student["status"], student["questions"]["sarsa_update"]["score"]) == ("attention", None)
     assert "used up its 1 seconds" in said(student)
+
+
+def eventually(condition):
+    for _ in range(1200):
+        if found := condition():
+            return found
+        time.sleep(0.05)
+    raise AssertionError("it never happened")
+
+
+@pytest.mark.parametrize("death", [signal.SIGKILL, signal.SIGINT], ids=["kill-9", "ctrl-c"])
+def test_a_run_that_is_killed_leaves_no_process_or_file(kit, tmp_path, death):
+    temporary = tmp_path / "temporary"
+    temporary.mkdir()
+    kit.edit("course.toml", "cell_seconds = 5", "cell_seconds = 2")
+    folder = write_class(tmp_path / "class", {"ada": Draft().at_end("open('here', 'w')", "while True: pass")})
+    command = [sys.executable, "-m", "tdkit", "grade", "hw1", folder]
+    with subprocess.Popen(command, cwd=kit.root, env=os.environ | {"TMPDIR": str(temporary)}) as run:
+        eventually(lambda: list(temporary.glob("*/here")))
+        descendants = psutil.Process(run.pid).children(recursive=True)
+        run.send_signal(death)
+    eventually(lambda: not any(temporary.iterdir()))
+    eventually(lambda: not [each for each in descendants if is_alive(each)])
+    kit.edit("course.toml", "cell_seconds = 2", "cell_seconds = 0.2")
+    assert lost(kit.grade("hw1")["ada"]) == set()
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

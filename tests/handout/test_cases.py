@@ -5,7 +5,7 @@ import pytest
 from tdkit.blueprint import load_blueprint, load_samples
 from tdkit.course import load_course
 from tdkit.handout.checking.cases import collect, signature
-from tdkit.handout.visible import VisibleTests, hint_text
+from tdkit.handout.visible import VisibleTests
 from tests.support import ROOT
 
 ORDINARY_TESTS = '''
@@ -83,7 +83,7 @@ def test_right_samples_pass_and_hints_on_wrong_ones_are_true(released, name):
     hinted = 0
     for question, samples in load_samples(blueprint.assignment).items():
         hints = {seen: hint["text"] for hint in visible.hints(question) for seen in hint["seen"]}
-        texts = {mistake.id: hint_text(mistake) for mistake in blueprint.catalogues[question].mistakes}
+        titles = {mistake.id: mistake.title for mistake in blueprint.catalogues[question].mistakes}
         for sample in samples:
             notebook = {other: blueprint.reference(other) for other in blueprint.code_questions}
             exec(f"{imports}\n{sample.code}", notebook)
@@ -91,6 +91,7 @@ def test_right_samples_pass_and_hints_on_wrong_ones_are_true(released, name):
             if sample.mistakes is None:
                 assert not any(failures), (question, sample.about)
             elif sample.mistakes and (hint := hints.get(signature(failures))):
-                assert hint in [texts.get(mistake) for mistake in sample.mistakes], (question, sample.about)
+                named = {mistake for mistake, title in titles.items() if title in hint}
+                assert named and named <= set(sample.mistakes), (question, sample.about)
                 hinted += 1
     assert hinted >= 2 * len(blueprint.code_questions)

@@ -5,9 +5,10 @@ import io
 import warnings
 from typing import Any
 
-from tdkit.authoring import Function, Mistake
-from tdkit.blueprint import Blueprint
+from tdkit.authoring import Catalogue, Function, Mistake
+from tdkit.blueprint import Blueprint, load_samples
 from tdkit.course.modules import activate, describe_fault
+from tdkit.diagnosis.search import Suspect, pairs, singles
 from tdkit.errors import UserError
 from tdkit.handout.checking.cases import Case, Failure, collect, signature
 
@@ -42,25 +43,36 @@ class VisibleTests:
                 )
 
     def hints(self, question: str) -> list[dict[str, Any]]:
-        """Each mistake's hint, with the signatures that it alone, of all in the catalogue, gives."""
+        """Each hint, with the signatures that only its mistake gives, or failing that only its pair."""
         catalogue = self._blueprint.catalogues.get(question)
         if catalogue is None:
             return []
-        suspects: dict[str, set[Mistake]] = {}
-        for mistake, ways in catalogue.mistakes.items():
-            for parts in ways:
-                failures = self.run(question, catalogue.build(**parts))
-                if any(failures):
-                    suspects.setdefault(signature(failures), set()).add(mistake)
-        telling = {
-            mistake: [seen for seen, found in suspects.items() if found == {mistake}]
-            for mistake in catalogue.mistakes
-        }
-        return [{"text": hint_text(mistake), "seen": seen} for mistake, seen in telling.items() if seen]
+        # Every pair would take too long, and the samples say which ones students make.
+        samples = load_samples(self._blueprint.assignment).get(question, ())
+        seen_together = [set(sample.mistakes or ()) for sample in samples]
+        common = [pair for pair in pairs(catalogue) if {m.id for m in pair.mistakes} in seen_together]
+        causes = self._causes(question, catalogue, common) | self._causes(
+            question, catalogue, singles(catalogue)
+        )
+        hints: dict[str, list[str]] = {}
+        for seen, (mistakes, *others) in causes.items():
+            if not others:
+                hints.setdefault(hint_text(*mistakes), []).append(seen)
+        return [{"text": text, "seen": seen} for text, seen in hints.items()]
+
+    def _causes(
+        self, question: str, catalogue: Catalogue, suspects: list[Suspect]
+    ) -> dict[str, set[tuple[Mistake, ...]]]:
+        causes: dict[str, set[tuple[Mistake, ...]]] = {}
+        for suspect in suspects:
+            failures = self.run(question, catalogue.build(**suspect.parts))
+            if any(failures):
+                causes.setdefault(signature(failures), set()).add(suspect.mistakes)
+        return causes
 
 
-def hint_text(mistake: Mistake) -> str:
-    reread = f"Reread '{mistake.section}'." if mistake.section else ""
-    return " ".join(
-        f"These results point to a common mistake. {mistake.title} {mistake.hint} {reread}".split()
-    )
+def hint_text(*mistakes: Mistake) -> str:
+    parts = [f"These results point to {'a common mistake' if len(mistakes) == 1 else 'two common mistakes'}."]
+    for mistake in mistakes:
+        parts += [mistake.title, mistake.hint, f"Reread '{mistake.section}'." if mistake.section else ""]
+    return " ".join(" ".join(parts).split())
