@@ -35,6 +35,7 @@ class Provided:
         for statement in parse_cell(cell.source).statements:
             if statement.kind == "import":
                 self.imports.append(statement)
+                self.examples.add(statement.text.strip())
             elif statement.binds & self.blueprint.questions.keys():
                 self._stubs.add("".join(statement.text.split()))
                 if statement.text.rstrip().endswith("}"):
