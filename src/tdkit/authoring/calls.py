@@ -11,6 +11,7 @@ Handles are whole arguments, never parts of one. They see copies of what they ar
 
 import builtins
 import pickle
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -18,6 +19,8 @@ from typing import Any
 from msgspec import Struct
 
 Function = Callable[..., Any]
+
+_LIBRARIES = ("numpy", "statistics", "json", "decimal")
 
 WRONG_VALUE_ERRORS = (
     ArithmeticError,
@@ -71,6 +74,8 @@ class Raised(Struct, frozen=True, array_like=True):
     """The name, module or file that was missing."""
     sites: tuple[tuple[int, int], ...] = ()
     """The student's (cell, line) pairs, outermost first."""
+    origin: str = ""
+    """The exception's own class, as "module:name"."""
 
 
 class Outcome(Struct, array_like=True):
@@ -81,7 +86,7 @@ class Outcome(Struct, array_like=True):
 
 
 class Remote(ABC):
-    """A function that lives in another process."""
+    """Stands for a function, and makes batches of calls to it in its own way."""
 
     @abstractmethod
     def __call__(self, *args: Any, **kwargs: Any) -> Any: ...
@@ -119,7 +124,10 @@ def rebuild_error(raised: Raised) -> BaseException:
     """An exception of the same built-in kind, unless that kind would end the process that raises it."""
     if raised.kind == "Enough":
         return Enough(raised.message)
-    kind = getattr(builtins, raised.kind, None)
+    module, _, name = raised.origin.partition(":")
+    # A library's own exception, such as NumPy's LinAlgError, is kept if this process has it too.
+    library = sys.modules.get(module) if module.partition(".")[0] in _LIBRARIES else None
+    kind = getattr(library, "__dict__", {}).get(name) or getattr(builtins, raised.kind, None)
     if isinstance(kind, type) and issubclass(kind, Exception) and kind not in (Exception, ExceptionGroup):
         error: AnswerError = type(raised.kind, (AnswerError, kind), {})(raised.message)
         return error

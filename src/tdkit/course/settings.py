@@ -14,6 +14,7 @@ from msgspec import Meta, Struct, field
 from tdkit.errors import UserError
 
 ASSIGNMENT_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
+_RESERVED = ("seed", "rng", "reference", "passed", "grader", "request", "tmp_path")
 
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]
 Percent = Annotated[float, Meta(ge=0, le=100)]
@@ -78,6 +79,8 @@ def _assignment(name: str, table: object, zone: ZoneInfo) -> AssignmentSettings:
     for question, points in settings.points.items():
         if not (question.isascii() and question.isidentifier()) or keyword.iskeyword(question):
             raise _fault(f"{where}.points", f"{question!r} is not a Python name")
+        if question in _RESERVED:
+            raise _fault(f"{where}.points", f"{question!r} is a name that tdkit or pytest uses")
         if points is not False and not (type(points) in (int, float) and 0 <= points <= 1e6):
             raise _fault(f"{where}.points.{question}", f"expected points from 0 up, or false; got {points!r}")
     return msgspec.structs.replace(settings, due=_due(settings.due, zone, f"{where}.due"))

@@ -1,7 +1,8 @@
 """Marks one submission from start to end."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache, partial
 
 from tdkit.authoring import Written
 from tdkit.authoring.calls import Stopped
@@ -12,29 +13,28 @@ from tdkit.grading.absences import NeedsAttention, check_nothing_lacking, excerp
 from tdkit.grading.explaining import Explainer, trace_inherited
 from tdkit.grading.functions import Trial, score_function
 from tdkit.grading.pool import undetermined
+from tdkit.grading.rehearsal import ServerFor, fault_in_the_sandbox
 from tdkit.grading.scoring import award, total
 from tdkit.grading.sitting import Sitting
 from tdkit.grading.suite import Suite, TestFault
 from tdkit.grading.values import mark_value
 from tdkit.notebook.choosing import Ungradable, Work, choose_work
-from tdkit.notebook.program import Program
 from tdkit.notebook.provided import Provided
 from tdkit.results import Diagnosis, QuestionResult, Result, Submission
-from tdkit.sandbox.server import Server
 
 _MAX_NOTES = 15
 
 
 class Marker:
-    def __init__(
-        self, blueprint: Blueprint, suite: Suite, server_for: Callable[[Program], Server], *, visible: bool
-    ) -> None:
+    def __init__(self, blueprint: Blueprint, suite: Suite, server_for: ServerFor, *, visible: bool) -> None:
         self._blueprint = blueprint
         self._suite = suite
         self._server_for = server_for
         self._visible = visible
         self._provided = Provided(blueprint)
         self._explainer = Explainer(blueprint, suite)
+        # Asked only once an answer has failed, and then remembered for the class.
+        self._fault_in_the_sandbox = cache(partial(fault_in_the_sandbox, self._provided, suite, server_for))
         self._limits = blueprint.assignment.course.settings.limits
 
     def mark(self, submission: Submission, *, hurry: bool) -> Result | None:
@@ -90,8 +90,11 @@ class Marker:
                 if trial := self._score(sitting, self._blueprint.questions[name], marks[name]):
                     trials[name] = trial
         sitting.retire()
+        faults = {name: self._fault_in_the_sandbox(name) for name in trials if trials[name].verdicts.failed}
         for name, trial in trials.items():
             with _attending(result, marks[name]):
+                if faults.get(name):
+                    raise TestFault(faults[name])
                 if self._visible:
                     marks[name].checks = self._explainer.run_checks(sitting, name)[0]
                 if trial.verdicts.failed:

@@ -1,9 +1,10 @@
 """An assignment's pytest tests, collected once and run again for each answer."""
 
+import copy
 import inspect
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, TypeVar
@@ -12,6 +13,7 @@ import numpy as np
 import pytest
 
 from tdkit.authoring.calls import WRONG_VALUE_ERRORS, AnswerError, Enough, Function
+from tdkit.authoring.changes import Undoable
 from tdkit.authoring.plugin import BENCH, FIXTURES, Bench
 from tdkit.blueprint import Blueprint
 from tdkit.course.modules import describe_fault
@@ -46,6 +48,10 @@ class Suite:
         self.visible: dict[str, list[Criterion]] = {name: [] for name in blueprint.code_questions}
         self.faults: dict[str, str] = {}
         """By question: a hidden test that the reference itself fails."""
+        self.idle: list[str] = []
+        """Tests that take no question, and so mark nothing."""
+        self._trying: Undoable | None = None
+        self._parameters: dict[pytest.Function, dict[str, Any]] = {}
         self._bench = session.config.stash[BENCH]
         self._session = session
         self._arguments: dict[pytest.Function, dict[str, Any]] = {}
@@ -60,7 +66,9 @@ class Suite:
         asked = [name for name in blueprint.assignment.settings.points if name in test.fixturenames]
         if len(asked) > 1:
             raise UserError(f"{test.name} takes both {asked[0]} and {asked[1]}. A test is for one question.")
-        if not asked or asked[0] not in self.hidden:
+        if not asked and "reference" not in test.fixturenames:
+            self.idle.append(test.name)
+        if not asked or asked[0] not in self.hidden or test.get_closest_marker("xfail"):
             return
         (question,) = asked
         is_visible = test.path.name.startswith("test_visible")
@@ -81,7 +89,7 @@ class Suite:
     @contextmanager
     def trying(self, question: str, function: Function) -> Iterator[None]:
         """Makes the question's fixture give this function."""
-        self._bench.functions[question] = function
+        self._bench.functions[question] = self._trying = Undoable(function)
         try:
             yield
         finally:
@@ -106,10 +114,18 @@ class Suite:
                 self._run_with_pytest(test)
         except (Exception, *_FAILURES) as error:
             return error
+        finally:
+            if self._trying:
+                self._trying.undo()
         return None
 
     def _run_with_pytest(self, test: pytest.Function) -> None:
         hooks = test.ihook
+        if hasattr(test, "callspec"):
+            # A test may change its own parameters, which pytest expects to use only once.
+            pristine = self._parameters.setdefault(test, dict(test.callspec.params))
+            with suppress(TypeError, copy.Error):
+                test.callspec.params.update(copy.deepcopy(pristine))
         # pytest has no public way to run a collected test twice; this gives it new fixtures.
         test._initrequest()
         try:
@@ -147,7 +163,9 @@ def _criterion_of(test: pytest.Function) -> Criterion:
     def described(id: str | None = None, weight: float = 1, supporting: bool = False) -> Criterion:
         if not weight > 0:
             raise TypeError("its weight must be above 0")
-        return Criterion(id or name, title, weight, supporting)
+        return Criterion(
+            id or (f"{test.cls.__name__}.{name}" if test.cls else name), title, weight, supporting
+        )
 
     mark = test.get_closest_marker("criterion")
     try:

@@ -4,8 +4,6 @@ import pickle
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from tdkit.authoring.calls import (
     IMMUTABLE,
     WRONG_VALUE_ERRORS,
@@ -17,6 +15,7 @@ from tdkit.authoring.calls import (
     is_handle,
     rebuild_error,
 )
+from tdkit.authoring.changes import write_back
 from tdkit.sandbox.child import Child
 from tdkit.sandbox.protocol import Call, Called, Handle, Served, Use
 
@@ -37,7 +36,7 @@ class RemoteFunction(Remote):
         values = [*args, *kwargs.values()]
         (outcome,) = self.run([values], None, tuple(kwargs))
         for before, after in zip(values, outcome.args, strict=True):
-            _write_back(before, after)
+            write_back(before, after)
         if outcome.error:
             raise rebuild_error(outcome.error)
         return outcome.result
@@ -101,25 +100,3 @@ class RemoteFunction(Remote):
         methods = tuple(name for name in exposed if callable(getattr(type(value), name, None)))
         attributes = tuple(name for name in exposed if name not in methods)
         return Handle(self._handles_made, methods, attributes, getattr(value, "stands_for", ""))
-
-
-def _write_back(before: Any, after: Any) -> Any:
-    """Makes the test's own object what the function left its copy as. Gives what belongs in its place."""
-    if isinstance(before, dict) and isinstance(after, dict):
-        entries = {key: _write_back(before.get(key), value) for key, value in after.items()}
-        before.clear()
-        dict.update(before, entries)
-    elif isinstance(before, list) and isinstance(after, list):
-        before[:] = [*map(_write_back, before, after), *after[len(before) :]]
-    elif isinstance(before, set) and isinstance(after, set):
-        before.intersection_update(after)
-        before.update(after)
-    elif isinstance(before, tuple) and isinstance(after, tuple) and len(before) == len(after):
-        return tuple(map(_write_back, before, after))
-    elif isinstance(before, np.ndarray) and isinstance(after, np.ndarray) and before.flags.writeable:
-        before[...] = after
-    elif isinstance(before, np.random.Generator) and isinstance(after, np.random.Generator):
-        before.bit_generator.state = after.bit_generator.state
-    else:
-        return after
-    return before

@@ -30,7 +30,7 @@ def create_assignment(course: Course, name: str) -> Assignment:
         raise UserError(f"{name!r} is a word of Python's own, so it cannot name the assignment's modules.")
     module = name.replace("-", "_")
     for other in course.assignments.values():
-        if other.module.lower() == module.lower():
+        if f"{other.module}_".lower().startswith(f"{module}_".lower()):
             raise UserError(f"The course already has an assignment named {other.name}.")
     settings = course.root / "course.toml"
     extended = settings.read_bytes() + b"\n" + _filled("points.toml", name)

@@ -7,6 +7,7 @@ from tdkit.handout import build_handout
 from tdkit.verify.catalogues import prove_catalogues
 from tdkit.verify.mutants import prove_mutants
 from tdkit.verify.notebooks import prove_handout, prove_notebooks
+from tdkit.verify.parts import prove_parts_fit
 from tdkit.verify.proof import Proof
 
 __all__ = ["Proof", "verify"]
@@ -16,9 +17,12 @@ def verify(assignment: Assignment) -> list[Proof]:
     blueprint = load_blueprint(assignment)
     handout = build_handout(blueprint)
 
-    def prove_tests(suite: Suite) -> list[Proof]:
+    def prove_all(suite: Suite) -> list[Proof]:
+        parts = prove_parts_fit(blueprint, suite)
         # With a test that the reference fails, every wrong answer would seem to be caught.
-        return [] if suite.faults else [*prove_catalogues(blueprint, suite), prove_mutants(blueprint, suite)]
+        if suite.faults:
+            return [parts]
+        notebooks = prove_notebooks(blueprint, handout)
+        return [parts, *notebooks, *prove_catalogues(blueprint, suite), prove_mutants(blueprint, suite)]
 
-    notebooks = prove_notebooks(blueprint, handout)
-    return [*notebooks, *with_suite(blueprint, prove_tests), prove_handout(blueprint, handout)]
+    return [*with_suite(blueprint, prove_all), prove_handout(blueprint, handout)]

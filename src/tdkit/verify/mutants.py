@@ -1,9 +1,10 @@
 """Proves that the hidden tests catch every mutant of the reference that behaves differently."""
 
 import copy
+import inspect
 import signal
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -35,7 +36,9 @@ def prove_mutants(blueprint: Blueprint, suite: Suite) -> Proof:
                 exec(compile(mutant.tree, "<mutant>", "exec"), names)
                 if _survives(suite, name, names[name]):
                     problem = "it behaves differently, yet passes the hidden tests"
-                    if diagnoser.behaves_rightly(names[name]):
+                    if not catalogue.probes:
+                        problem = "it passes the hidden tests, and there is no probe to compare it on"
+                    elif diagnoser.behaves_rightly(names[name]):
                         problem = ""
                         proof.remarks.append(f"equivalent on every probe: {subject}")
             proof.record(subject, problem)
@@ -73,30 +76,35 @@ def _patience() -> Iterator[None]:
 
 
 def _from_the_tests(suite: Suite, name: str, reference: Function) -> Catalogue:
-    """Probes for a question with no catalogue: what its tests pass in, and the same with other floats."""
+    """Probes for a question with no catalogue: what its tests pass in, and the same with other numbers."""
     calls: list[tuple[Any, ...]] = []
 
     def recording(*args: Any, **kwargs: Any) -> Any:
-        if not kwargs and not any(map(is_handle, args)) and len(calls) < _MAX_RECORDED_CALLS:
-            calls.append(copy.deepcopy(args))
+        if len(calls) < _MAX_RECORDED_CALLS:
+            bound = inspect.signature(reference).bind(*args, **kwargs)
+            bound.apply_defaults()
+            calls.append(tuple(arg if is_handle(arg) else copy.deepcopy(arg) for arg in bound.args))
         return reference(*args, **kwargs)
 
     run_hidden_tests(suite, name, lambda: recording)
-    changes: list[Callable[[Any], Any]] = [lambda x: x, lambda x: 0.7 * x]
-    catalogue = Catalogue(
-        lambda: reference, {}, [Probe(_varied(args, change)) for change in changes for args in calls]
+    probes = [Probe(args) for args in calls] + [Probe(tuple(map(_varied, args))) for args in calls]
+    catalogue = Catalogue(lambda: reference, {}, probes)
+    # Inputs that the reference refuses, or does not answer alike twice, say nothing about a mutant.
+    views = zip(
+        probes, catalogue.observe(reference, probes), catalogue.observe(reference, probes), strict=True
     )
-    # Inputs that the reference refuses, or answers with NaN, say nothing about a mutant.
-    views = catalogue.observe(reference, catalogue.probes)
-    usable = [not view["raised"] and catalogue.same(view, view) for view in views]
-    catalogue.probes = [probe for probe, keep in zip(catalogue.probes, usable, strict=True) if keep]
+    catalogue.probes = [
+        probe for probe, one, other in views if not one["raised"] and catalogue.same(one, other)
+    ]
     return catalogue
 
 
-def _varied(value: Any, change: Callable[[Any], Any]) -> Any:
+def _varied(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _varied(item, change) for key, item in value.items()}
+        return {key: _varied(item) for key, item in value.items()}
+    if type(value) is list and len(value) == 1 and type(value[0]) in (int, float):
+        return [value[0] + 1, value[0] + 2]
     if type(value) in (list, tuple):
-        return type(value)(_varied(item, change) for item in value)
+        return type(value)(map(_varied, value))
     is_floats = isinstance(value, np.ndarray) and value.dtype.kind == "f"
-    return change(value) if is_floats or isinstance(value, float) else value
+    return 0.7 * value if is_floats or isinstance(value, float) else value

@@ -135,7 +135,10 @@ class Runner:
             message = ""
         subject = getattr(error, "filename" if isinstance(error, OSError) else "name", None)
         subject = subject[:200] if isinstance(subject, str) else ""
-        return Raised(builtin_kind(error), flatten(message), flatten(subject), tuple(sites[-8:]))
+        origin = f"{type(error).__module__}:{type(error).__name__}"[:200]
+        return Raised(
+            builtin_kind(error), flatten(message), flatten(subject), tuple(sites[-8:]), flatten(origin)
+        )
 
     def _send(self, reply: Reply) -> None:
         data = frame(pack(reply))
