@@ -16,7 +16,7 @@ from autograder.hw1_updates.catalogue.update import Update
 from autograder.hw1_updates.catalogue.ways import Q_SECTION, SARSA_SECTION, UPDATE
 from autograder.hw1_updates.steps import METHODS, Q_LEARNING, SARSA, TD0
 from tdkit.authoring import Catalogue, CounterExample, Function, Mistake, Outcome, Parts, Raised
-from tdkit.diagnosis.common import mistake_behind
+from tdkit.diagnosis.common import mistakes_behind
 
 _OWN_SECTION = {TD0: UPDATE, Q_LEARNING: Q_SECTION, SARSA: SARSA_SECTION}
 
@@ -71,7 +71,7 @@ class UpdateCatalogue(Catalogue):
     def deduce(self, function: Function) -> list[Mistake]:
         probes: Any = [*self.probes, *self._corners]
         seen = self.observe(function, probes)
-        if any(view.outcome.error and mistake_behind(view.outcome.error) for view in seen):
+        if any(view.outcome.error and mistakes_behind(view.outcome.error) for view in seen):
             return []  # The exception has a general name of its own.
         names = Inquiry(self.method, function, list(zip(probes, seen, strict=True))).conclude()
         return [_placed(BY_ID[name], self.method) for name in names] or self._partners.named(seen)

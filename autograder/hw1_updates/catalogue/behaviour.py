@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from autograder.hw1_updates.catalogue.probes import Focus, StepProbe
 from tdkit.authoring import Outcome, Raised, close, is_number
-from tdkit.diagnosis.common import mistake_behind
+from tdkit.diagnosis.common import mistakes_behind
 
 ABSENT = object()
 
@@ -86,15 +86,15 @@ def _refusal(error: Raised | None, unchanged: bool) -> str:
         return "accepted"
     if error.kind == "ValueError":
         return "refused" if unchanged else "refused too late"
-    return error.kind if mistake_behind(error) else "another error"
+    return error.kind if mistakes_behind(error) else "another error"
 
 
 def _error_mark(error: Raised, focus: Focus) -> str:
     """An error with a general name of its own keeps its kind, so that nothing here explains it away."""
     if focus is Focus.GAP and error.kind == "AttributeError":  # From the None that `.get` gave.
         return "raised"
-    if general := mistake_behind(error):
-        return general.id
+    if general := mistakes_behind(error):
+        return general[0].id
     if focus is Focus.GAP or error.kind not in ("KeyError", "TypeError"):
         return "raised"
     return "arithmetic on a row" if error.kind == "TypeError" and "'dict" in error.message else error.kind

@@ -1,6 +1,7 @@
 """Mistakes that any Python function can make, whatever the subject."""
 
 from tdkit.authoring import Mistake, Raised
+from tdkit.authoring.calls import Stopped
 
 KEEPS_STATE = Mistake(
     "keeps-state",
@@ -27,7 +28,7 @@ WRONG_SIGNATURE = Mistake(
     label="Changed the arguments",
 )
 
-BY_STOP = {
+_BY_STOP = {
     "time": Mistake(
         "never-finishes",
         "Your function does not finish within the time limit.",
@@ -47,7 +48,7 @@ BY_STOP = {
         label="Ends or crashes Python",
     ),
 }
-BY_STOP["wall"] = BY_STOP["time"]
+_BY_STOP["wall"] = _BY_STOP["time"]
 
 _BY_KIND = {
     "NameError": Mistake(
@@ -80,13 +81,17 @@ _BY_KIND = {
         "Delete that line once your code is in place.",
         label="Left the stub's raise in",
     ),
-    "MemoryError": BY_STOP["memory"],
-    "SystemExit": BY_STOP["crash"],
+    "MemoryError": _BY_STOP["memory"],
+    "SystemExit": _BY_STOP["crash"],
 }
 
 
-def mistake_behind(error: Raised) -> Mistake | None:
-    """The mistake that this exception proves, if it proves one."""
-    if error.kind == "TypeError" and not error.sites and " argument" in error.message:
-        return WRONG_SIGNATURE
-    return _BY_KIND.get(error.kind)
+def mistakes_behind(cause: Raised | Stopped) -> list[Mistake]:
+    """The mistake that this exception or stop proves, if it proves one."""
+    if isinstance(cause, Stopped):
+        mistake = _BY_STOP.get(cause.cause)
+    elif cause.kind == "TypeError" and not cause.sites and " argument" in cause.message:
+        mistake = WRONG_SIGNATURE
+    else:
+        mistake = _BY_KIND.get(cause.kind)
+    return [mistake] if mistake else []

@@ -4,7 +4,7 @@ import re
 import sys
 
 from tdkit.authoring import Raised
-from tdkit.diagnosis.common import BY_STOP, SYNTAX_ERROR, mistake_behind
+from tdkit.diagnosis.common import SYNTAX_ERROR, mistakes_behind
 from tdkit.grading.sitting import Sitting
 from tdkit.notebook.program import Program
 from tdkit.notebook.statements import Statement
@@ -84,13 +84,11 @@ def explain_absence(sitting: Sitting, result: QuestionResult, *, is_function: bo
     for placed in reversed(program.binders(name)):
         if stop := sitting.stops.get(placed):
             result.notes.append(f"{placed.where}, which sets {name}, {stop}.")
-            result.diagnosis = Diagnosis([BY_STOP[stop.cause]] if stop.cause in BY_STOP else [])
+            result.diagnosis = Diagnosis(mistakes_behind(stop))
             return
         if error := sitting.errors.get(placed):
             result.notes.append(f"{placed.where}, which sets {name}, raised an error.")
-            result.diagnosis = Diagnosis(
-                list(filter(None, [mistake_behind(error)])), error=site_of(error, program)
-            )
+            result.diagnosis = Diagnosis(mistakes_behind(error), error=site_of(error, program))
             return
     if found := program.broken_answer(name):
         cell, broken = found

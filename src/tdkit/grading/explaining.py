@@ -7,7 +7,7 @@ from tdkit.authoring import Raised
 from tdkit.authoring.calls import Stopped
 from tdkit.blueprint import Blueprint
 from tdkit.diagnosis import Diagnoser
-from tdkit.diagnosis.common import BY_STOP, mistake_behind
+from tdkit.diagnosis.common import mistakes_behind
 from tdkit.grading.absences import check_nothing_lacking, site_of
 from tdkit.grading.functions import Trial
 from tdkit.grading.sitting import HURRY_SECONDS, Sitting
@@ -77,16 +77,14 @@ class Explainer:
             diagnosis = Diagnosis()
         if error and error.kind != "Enough":
             diagnosis.error = site_of(error, sitting.program)
-            diagnosis.mistakes = diagnosis.mistakes or list(filter(None, [mistake_behind(error)]))
+            diagnosis.mistakes = diagnosis.mistakes or mistakes_behind(error)
         result.diagnosis = diagnosis
         return error
 
     def _explain_stop(self, sitting: Sitting, trial: Trial, stop: Stopped, result: QuestionResult) -> None:
         if not stop.is_timeout and stop.cause != "memory":
             result.notes.append(f"Your function {stop}.")
-        result.diagnosis = Diagnosis(
-            [BY_STOP[stop.cause]] if stop.cause in BY_STOP else [], behaviour=stop.cause
-        )
+        result.diagnosis = Diagnosis(mistakes_behind(stop), behaviour=stop.cause)
         if diagnoser := self._diagnoser(result.id):
             # It has had its full time once. This is only to find a case to show.
             brief = Allowance(min(self._seconds, 2 * HURRY_SECONDS) if stop.is_timeout else self._seconds)

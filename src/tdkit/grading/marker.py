@@ -65,9 +65,9 @@ class Marker:
             sitting.retire()
         result.repeatable &= sitting.repeatable
         notes = list(dict.fromkeys([*work.notes, *_notes_on_running(sitting), *sitting.notes]))
-        result.notes += notes[:_MAX_NOTES] + [f"And {len(notes) - _MAX_NOTES} more notes."] * (
-            len(notes) > _MAX_NOTES
-        )
+        result.notes += notes[:_MAX_NOTES]
+        if len(notes) > _MAX_NOTES:
+            result.notes.append(f"And {len(notes) - _MAX_NOTES} more notes.")
         result.attention = list(dict.fromkeys(result.attention))
         return result
 

@@ -18,6 +18,8 @@ from tdkit.sandbox.watch import Allowance
 # With others waiting, a submission that needs more than this at once is put off until they are done.
 HURRY_SECONDS = 0.25
 _SLOW_SECONDS = 0.05
+# A quick load ends before it is ever measured, so each is charged this much.
+_SECONDS_A_LOAD = 0.005
 _STOPS_BEFORE_TRIMMING = 2
 _MAX_STOPS = 30
 _FLOOD_BYTES = 1 << 20
@@ -35,7 +37,7 @@ class Sitting:
         self._hurry = hurry
         self._whole = Allowance(server.limits.submission_seconds, cause="budget")
         self._statements = list(self.program.placed)
-        self._stops_left = iter(range(_MAX_STOPS))
+        self._times_stopped = 0
         self._child: Child | None = None
         self._loaded: list[Placed] | None = None
 
@@ -81,7 +83,7 @@ class Sitting:
         self._loaded = only
         while True:
             self.retire()
-            self._whole.charge(0.005, 0)
+            self._whole.charge(_SECONDS_A_LOAD, 0)
             wanted = self._statements if only is None else only
             statements = [placed for placed in wanted if placed not in self.stops]
             self._child = Child(self._server, self._whole, self._files)
@@ -112,7 +114,7 @@ class Sitting:
                     return None
                 current, child.allowance = statements[reply.step], self.allow(seconds)
         except Stopped as stop:
-            if current is None or stop.concerns_submission or next(self._stops_left, None) is None:
+            if current is None or stop.concerns_submission or self._times_stopped >= _MAX_STOPS:
                 raise
             self._blame(current, stop)
             return None
@@ -121,6 +123,7 @@ class Sitting:
         return reply
 
     def _blame(self, statement: Placed, stop: Stopped) -> None:
+        self._times_stopped += 1
         self.repeatable &= stop.cause != "wall"
         # An earlier statement may be the real cause, so one that an answer needs gets a try without the rest.
         if statement in self._needed and self._trim(self._statements, "that may have stopped an answer"):
