@@ -1,8 +1,22 @@
-"""Writing a file so that no reader, and no later run, ever sees half of it."""
+"""Listing a folder's own files, and writing one so that no reader, and no later run, sees half of it."""
 
 import os
 import stat
+from collections.abc import Iterator
 from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
+
+
+def source_files(path: Path) -> Iterator[Path]:
+    """This file, or those under this folder, without hidden ones and caches."""
+    if path.name.startswith((".", "__pycache__")):
+        return
+    if path.is_file():
+        yield path
+    elif path.is_dir():
+        for inner in sorted(path.iterdir()):
+            yield from source_files(inner)
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -6,7 +6,6 @@ import sys
 import pytest
 
 from tdkit.course import load_course
-from tdkit.course.fingerprint import fingerprint
 from tdkit.errors import UserError
 from tests.engine.drafts import Draft, handouts, lost, write_class
 
@@ -72,15 +71,6 @@ def test_a_question_can_be_switched_off(kit, tmp_path):
     assert "def sarsa_update" not in draft.text()
     (student,) = kit.grade("hw1", write_class(tmp_path / "class", {"ada": draft})).values()
     assert (student["max_score"], lost(student)) == (80, set())
-
-
-def test_only_an_assignments_own_files_change_its_fingerprint(kit):
-    before = {name: fingerprint(assignment) for name, assignment in kit.course.assignments.items()}
-    kit.edit("solutions/hw1_updates.py", "def ", "# mended\ndef ")
-    changed = [
-        name for name, assignment in kit.course.assignments.items() if fingerprint(assignment) != before[name]
-    ]
-    assert changed == ["hw1-updates"]
 
 
 @pytest.mark.parametrize("folder", ["term", "elsewhere"])

@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from tdkit.course import Assignment
+from tdkit.course.fingerprint import engine_fingerprint
 from tdkit.errors import UserError
 from tdkit.gradebook import Gradebook, open_gradebook
 from tdkit.gradebook.arrivals import Arrival, Arrivals
@@ -177,7 +178,8 @@ class Session:
         attempt, current = dossier.counting.attempt, dossier.current
         if not attempt or not attempt.current_files:
             return False
-        return not current or not current.result.repeatable or self.ledger.is_stale(dossier)
+        settled = current and current.result.repeatable and current.engine == engine_fingerprint()
+        return not settled or self.ledger.is_stale(dossier)
 
     def _grade(self, waiting: list[Dossier], jobs: int | None, progress: Progress) -> None:
         from tdkit.grading import grade_all

@@ -1,37 +1,87 @@
-"""One digest of everything, other than the submission, that decides an assignment's marks."""
+"""Digests of what decides a mark, other than the submission: the course's side, and the engine's.
+
+They are kept apart because marks made by an older tdkit still stand, while those of older tests do not.
+"""
 
 import hashlib
-from collections.abc import Iterator
+import json
+import re
+import sys
+from functools import cache
 from pathlib import Path
 
 import msgspec
 
-from tdkit.course.model import PACKAGE, Assignment
+from tdkit.course.model import Assignment
+from tdkit.files import PACKAGE, source_files
 
-# The engine's version is its code, so an upgrade that could change a mark regrades.
-_ENGINE = ("authoring", "blueprint", "notebook", "sandbox", "diagnosis", "grading")
+# Everything else counts, so that a new or renamed package errs on the side of grading again.
+_NO_PART_IN_A_MARK = {
+    *("_course", "cli", "gradebook", "gradescope", "handout", "intake", "marking"),
+    *("platforms", "reports", "roster", "scaffold", "verify"),
+}
+_NOT_READ_IN_GRADING = re.compile(r"samples\.toml|.*\.(md|png|jpe?g|svg|bak|orig)|.*~")
+_IMPORT = re.compile(r"""(?m)(?:^|["';])[ \t]*(?:from|import) (?!tdkit\b)((?:\([^)]*\)|.)*)""")
+_QUOTED_NAME = re.compile(r"""["']([\w./-]+)\\?["']""")
 
 
 def fingerprint(assignment: Assignment) -> str:
-    course = assignment.course
-    others = [other for other in course.assignments.values() if other.name != assignment.name]
-    theirs = {path for other in others for path in (other.autograder, other.solution, other.notebook.parent)}
-    folders = [course.root / name for name in ("assignments", "autograder", "solutions")]
-    digest = hashlib.sha256(
-        msgspec.json.encode([course.settings.seed, course.settings.limits, assignment.points])
-    )
-    for folder in [*folders, *(PACKAGE / name for name in _ENGINE)]:
-        for path in _files(folder, theirs):
-            digest.update(f"{path.relative_to(folder.parent)}\0".encode())
-            digest.update(hashlib.sha256(path.read_bytes()).digest())
-    return digest.hexdigest()
+    """Of the seed, the limits, the points and the course's files that the assignment uses."""
+    settings, root = assignment.course.settings, assignment.course.root
+    files = {path.relative_to(root).as_posix(): _content(path) for path in files_used(assignment)}
+    return _digest([settings.seed, settings.limits, assignment.points], files)
 
 
-def _files(folder: Path, skipped: set[Path]) -> Iterator[Path]:
-    for path in sorted(folder.glob("*")):
-        if path in skipped or path.name.startswith(".") or path.name == "__pycache__":
-            continue
-        if path.is_dir():
-            yield from _files(path, skipped)
-        elif path.is_file():
-            yield path
+@cache
+def engine_fingerprint() -> str:
+    files = {path.relative_to(PACKAGE).as_posix(): path.read_bytes() for path in engine_files()}
+    return _digest(sys.version_info[:2], files)
+
+
+def engine_files() -> list[Path]:
+    parts = [part for part in sorted(PACKAGE.iterdir()) if part.name not in _NO_PART_IN_A_MARK]
+    return [path for part in parts for path in source_files(part) if path.suffix == ".py"]
+
+
+def files_used(assignment: Assignment) -> list[Path]:
+    """Its own files, and whatever else in the course they import or name, and so on."""
+    root = assignment.course.root
+    shared = [path for folder in ("autograder", "solutions") for path in (root / folder).glob("*")]
+    shared += [*root.glob("assignments/*"), *root.glob("assignments/*/*.py"), *root.glob("*.py")]
+    waiting = [assignment.notebook.parent, assignment.autograder, assignment.solution]
+    waiting += [path for path in shared if path.name in ("__init__.py", "conftest.py")]
+    used: set[Path] = set()
+    while waiting:
+        found = [
+            path for path in source_files(waiting.pop()) if not _NOT_READ_IN_GRADING.fullmatch(path.name)
+        ]
+        for path in set(found) - used:
+            used.add(path)
+            names = _names_in(path)
+            waiting += [other for other in shared if other.stem in names]
+    return sorted(used)
+
+
+def _names_in(path: Path) -> set[str]:
+    if path.suffix not in (".py", ".ipynb"):
+        return set()
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    return set(re.findall(r"[\w-]+", " ".join([*_IMPORT.findall(text), *_QUOTED_NAME.findall(text)])))
+
+
+def _content(path: Path) -> bytes:
+    """Opening a notebook and saving it changes its outputs and metadata, and no question."""
+    data = path.read_bytes()
+    if path.suffix != ".ipynb":
+        return data.replace(b"\r\n", b"\n")
+    try:
+        cells = json.loads(data)["cells"]
+        kept = [(c["cell_type"], "".join(c["source"]), c.get("metadata", {}).get("tags", [])) for c in cells]
+    except (ValueError, LookupError, TypeError):
+        return data
+    return json.dumps(kept).encode()
+
+
+def _digest(settings: object, files: dict[str, bytes]) -> str:
+    digests = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
+    return hashlib.sha256(msgspec.json.encode([settings, digests])).hexdigest()[:32]

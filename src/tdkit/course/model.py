@@ -11,8 +11,7 @@ from tdkit.course.settings import AssignmentSettings, Settings, read_settings
 from tdkit.course.settings import LatePolicy as LatePolicy
 from tdkit.course.settings import Limits as Limits
 from tdkit.errors import UserError
-
-PACKAGE = Path(__file__).resolve().parent.parent
+from tdkit.files import PACKAGE
 
 
 @dataclass(frozen=True)

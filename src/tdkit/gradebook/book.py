@@ -88,7 +88,7 @@ def open_gradebook(course: Course) -> Iterator[Gradebook]:
     """The course's gradebook, made with its folder if there is none."""
     path = prepare_term(course)
     try:
-        with closing(connect(path)) as db:
+        with closing(connect(path, course)) as db:
             yield Gradebook(db)
     except sqlite3.DatabaseError as error:
         # Its other subclasses are faults of ours, not of the disk or the file.

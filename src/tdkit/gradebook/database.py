@@ -9,20 +9,22 @@ from pathlib import Path
 
 import msgspec
 
+from tdkit.course import Course
 from tdkit.errors import UserError
+from tdkit.gradebook.migrations import to_format_2
 
 _SCHEMA = Path(__file__).with_name("schema")
-_VERSION = 1
+_VERSION = 2
 _BUSY_SECONDS = 60
 
 
-def connect(path: Path) -> sqlite3.Connection:
+def connect(path: Path, course: Course) -> sqlite3.Connection:
     """Opens the database, adding whatever tables it lacks."""
     db = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
     try:
         if _version(db) != _VERSION:
             with transaction(db):
-                _upgrade(db, path)
+                _upgrade(db, path, course)
     except BaseException:
         db.close()
         raise
@@ -71,7 +73,7 @@ def _version(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT max(version) FROM tdkit_version").fetchone()[0])
 
 
-def _upgrade(db: sqlite3.Connection, path: Path) -> None:
+def _upgrade(db: sqlite3.Connection, path: Path, course: Course) -> None:
     version = _version(db)
     if version > _VERSION:
         raise UserError(f"{path} was written by a newer tdkit. Upgrade tdkit to open it.")
@@ -79,9 +81,11 @@ def _upgrade(db: sqlite3.Connection, path: Path) -> None:
         _run_script(db, "nbgrader.sql")
     if not db.execute("SELECT 1 FROM pragma_table_info('assignment') WHERE name = 'course_id'").fetchone():
         raise UserError(f"{path} is from an old nbgrader. Back it up, then run `nbgrader db upgrade` there.")
-    for step in range(version + 1, _VERSION + 1):
-        _run_script(db, f"tdkit-{step}.sql")
-        db.execute("INSERT INTO tdkit_version VALUES (?)", [step])
+    if version == 0:
+        _run_script(db, "tdkit-1.sql")
+    if version == 1:
+        to_format_2(db, course)
+    db.execute("INSERT INTO tdkit_version VALUES (?)", [_VERSION])
 
 
 def _run_script(db: sqlite3.Connection, name: str) -> None:

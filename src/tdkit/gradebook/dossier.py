@@ -7,6 +7,7 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tdkit.course.fingerprint import engine_fingerprint
 from tdkit.gradebook.attempts import Counting, KeptAttempt, counting
 from tdkit.gradebook.decisions import Decision, InForce
 from tdkit.records import Student
@@ -26,13 +27,13 @@ class Graded(Struct):
     scores: dict[str, float | None]
     answers: dict[str, str]
     """A digest of each answer, which ties a hand mark to the words that the marker read."""
+    engine: str = ""
 
     @classmethod
     def of(cls, work: str, fingerprint: str, result: Result) -> "Graded":
         scores = {found.id: found.score for found in result.questions}
-        return cls(
-            work, fingerprint, result, scores, {found.id: _digest(found) for found in result.questions}
-        )
+        answers = {found.id: _digest(found) for found in result.questions}
+        return cls(work, fingerprint, result, scores, answers, engine_fingerprint())
 
     def without_detail(self) -> "Graded":
         return replace(self, result=replace(self.result, questions=[]))

@@ -11,7 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tdkit.course import Assignment
-from tdkit.course.fingerprint import fingerprint
+from tdkit.course.fingerprint import engine_fingerprint, fingerprint
 from tdkit.errors import UserError
 from tdkit.gradebook import totals
 from tdkit.gradebook.attempts import NOBODY, KeptAttempt
@@ -63,7 +63,7 @@ class Ledger:
     @property
     def is_up_to_date(self) -> bool:
         """The stored questions are those that the course asks now."""
-        return self._described_at == self.fingerprint
+        return self._described_at == self.fingerprint + engine_fingerprint()
 
     def transaction(self) -> AbstractContextManager[None]:
         return transaction(self.db)
@@ -91,15 +91,12 @@ class Ledger:
                 )
             # Read first: a question that is switched off takes nbgrader's hand marks with it.
             dossiers = self.dossiers() if questions != self.questions else []
-            self.questions, self._seed, self._described_at = (
-                questions,
-                str(course.settings.seed),
-                self.fingerprint,
-            )
+            self.questions, self._seed = questions, str(course.settings.seed)
+            self._described_at = self.fingerprint + engine_fingerprint()
             self.db.execute(
                 "INSERT INTO tdkit_assignment VALUES (?1, ?2, ?3, ?4) ON CONFLICT (name)"
                 " DO UPDATE SET seed = ?2, fingerprint = ?3, questions = ?4",
-                [name, self._seed, self.fingerprint, encode(questions)],
+                [name, self._seed, self._described_at, encode(questions)],
             )
             self.nbgrader.save_assignment(questions)
             for dossier in dossiers:

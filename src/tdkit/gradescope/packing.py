@@ -7,9 +7,9 @@ from importlib import metadata
 from pathlib import Path
 
 from tdkit.blueprint import Blueprint
-from tdkit.course.model import PACKAGE
+from tdkit.files import PACKAGE, source_files
 from tdkit.handout.set_up import distribution, third_party_modules
-from tdkit.scaffold.course import course_files, source_files
+from tdkit.scaffold.course import course_files
 
 _SCRIPTS = ("setup.sh", "run_autograder")
 _ENGINE_NEEDS = ("charset-normalizer", "ipython", "msgspec", "numpy", "psutil", "pytest", "pyyaml", "tzdata")

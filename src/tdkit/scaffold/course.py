@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tdkit.course import Course, bundled_course, load_course
 from tdkit.errors import UserError
-from tdkit.files import write_atomically
+from tdkit.files import source_files, write_atomically
 
 TEMPLATE = Path(__file__).parent / "template"
 _IGNORED = "term/\ntdkit-demo/\n.venv/\n__pycache__/\n.ipynb_checkpoints/\n.pytest_cache/\n"
@@ -38,13 +38,6 @@ def course_files(root: Path) -> Iterator[Path]:
     for folder in ("assignments", "autograder", "solutions"):
         yield from source_files(root / folder)
     yield from (path for name in ("pytest.ini", "course.toml") if (path := root / name).is_file())
-
-
-def source_files(folder: Path) -> Iterator[Path]:
-    """The files under a folder, without hidden ones and caches."""
-    for path in sorted(folder.glob("*")):
-        if not path.name.startswith((".", "__pycache__")):
-            yield from source_files(path) if path.is_dir() else [path]
 
 
 def refuse_to_overwrite(root: Path, names: list[str]) -> None:
