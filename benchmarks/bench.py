@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from tdkit.blueprint import Blueprint, load_blueprint
 from tdkit.course import bundled_course, load_course
+from tdkit.course.materials import Materials, load_materials
 from tdkit.scaffold.sample_class import write_class
 
 # Every tool runs with its bytecode cached, as it does for its users.
@@ -71,13 +71,13 @@ class Bench:
         shutil.copy(shipped / "course.toml", root)
         return root
 
-    def blueprint(self, assignment: str) -> Blueprint:
-        return load_blueprint(load_course(bundled_course()).assignment(assignment))
+    def materials(self, assignment: str) -> Materials:
+        return load_materials(load_course(bundled_course()).assignment(assignment))
 
     def a_class(self, assignment: str, size: int) -> Path:
         """A folder of distinct notebooks with saved outputs, about half of them with mistakes."""
         folder = self._folder / f"{assignment}-{size}"
         if not folder.exists():
-            write_class(self.blueprint(assignment), folder, size, self._seed + size)
+            write_class(self.materials(assignment), folder, size, self._seed + size)
             os.sync()
         return folder

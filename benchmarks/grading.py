@@ -20,14 +20,14 @@ _SIZES = {"hw1": (300, 1000), "hw2": (300,), "hw3": (300,)}
 def beside_the_peers(bench: Bench) -> None:
     rates, rows, others = [], [], []
     for assignment, sizes in _SIZES.items():
-        blueprint = bench.blueprint(assignment)
+        materials = bench.materials(assignment)
         sample = sorted(bench.a_class(assignment, sizes[0]).iterdir())[: bench.sample]
-        nbgrader, feedback, by_nbgrader = run_nbgrader(bench, blueprint, sample)
-        otter, by_otter = run_otter(bench, blueprint, sample)
+        nbgrader, feedback, by_nbgrader = run_nbgrader(bench, materials, sample)
+        otter, by_otter = run_otter(bench, materials, sample)
         ours = _passes(timed(bench.new_course(), "tdkit", "grade", assignment, *sample, "--json").output)
         if not ours == by_nbgrader == by_otter:
             raise SystemExit(f"The graders disagree on {assignment}:\n{ours}\n{by_nbgrader}\n{by_otter}")
-        marked = sum(question.info.kind != "written" for question in blueprint.questions.values())
+        marked = sum(question.info.kind != "written" for question in materials.questions.values())
         agreed = f"{sum(map(len, ours.values()))} of {marked * len(sample)}"
         rates.append([assignment, nbgrader.first, nbgrader.further, otter.first, otter.further, agreed])
         for size in sizes:
@@ -141,7 +141,7 @@ def _time_and_memory(folder: Path, command: list[str]) -> tuple[float, int]:
 
 
 def with_endless_loops(bench: Bench) -> None:
-    assignment = bench.blueprint("hw1").assignment
+    assignment = bench.materials("hw1").assignment
     paths = sorted(bench.a_class("hw1", 300).iterdir())
     folder, rows = bench.new_folder(), []
     for every in (0, 20):

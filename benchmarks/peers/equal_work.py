@@ -4,16 +4,16 @@ import json
 import shutil
 from pathlib import Path
 
-from tdkit.blueprint import Blueprint
+from tdkit.course.materials import Materials
 from tdkit.handout.building import Notebook
 from tdkit.notebook.assembly import build_program
 from tdkit.notebook.provided import Provided
 from tdkit.notebook.reading import read_notebook
 
 
-def peer_environment(blueprint: Blueprint, folder: Path) -> dict[str, str]:
+def peer_environment(materials: Materials, folder: Path) -> dict[str, str]:
     """Lets a peer's kernel import the hidden tests, and spares it the time that importing pytest takes."""
-    here, assignment = Path(__file__).parent, blueprint.assignment
+    here, assignment = Path(__file__).parent, materials.assignment
     shutil.copy(here / "in_kernel.py", folder / "hidden_tests.py")
     places = [folder, assignment.course.root, assignment.notebook.parent, assignment.notebook.parent.parent]
     return {"PYTHONPATH": ":".join(map(str, places)), "PEER_ASSIGNMENT": assignment.name}
@@ -23,9 +23,9 @@ def check_source(question: str) -> str:
     return f"import hidden_tests\nhidden_tests.check({question!r}, {question})"
 
 
-def only_what_tdkit_runs(blueprint: Blueprint, data: bytes, *, checks: bool) -> Notebook:
+def only_what_tdkit_runs(materials: Materials, data: bytes, *, checks: bool) -> Notebook:
     """Set-up, pictures and export are emptied; saved outputs stay. Check cells may run the hidden tests."""
-    program = build_program(read_notebook("", data), Provided(blueprint))
+    program = build_program(read_notebook("", data), Provided(materials))
     notebook: Notebook = json.loads(data)
     for number, cell in enumerate(notebook["cells"], 1):
         if cell["cell_type"] != "code":

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.bench import Bench, timed
 from benchmarks.peers.equal_work import check_source, only_what_tdkit_runs, peer_environment
-from tdkit.blueprint import Blueprint
+from tdkit.course.materials import Materials
 from tdkit.handout import build_handout, fill_in, notebook_bytes, right_answers
 
 Passes = dict[str, set[str]]
@@ -56,23 +56,23 @@ class Cost:
         return self.first + self.further * (size - 1)
 
 
-def run_nbgrader(bench: Bench, blueprint: Blueprint, sample: list[Path]) -> tuple[Cost, Cost, Passes]:
+def run_nbgrader(bench: Bench, materials: Materials, sample: list[Path]) -> tuple[Cost, Cost, Passes]:
     """What `autograde` and `generate_feedback` cost, and who passed what."""
-    name = blueprint.assignment.name
-    environment = peer_environment(blueprint, bench.new_folder())
+    name = materials.assignment.name
+    environment = peer_environment(materials, bench.new_folder())
     solved = notebook_bytes(
-        fill_in(blueprint, build_handout(blueprint, hints=False), right_answers(blueprint))
+        fill_in(materials, build_handout(materials, hints=False), right_answers(materials))
     )
     grading, feedback = [], []
     # The first round only warms the caches.
     for notebooks in (sample[:1], sample[:1], sample):
         root = bench.new_folder()
-        _write(root / "source" / name / f"{name}.ipynb", blueprint, solved, checks=True)
+        _write(root / "source" / name / f"{name}.ipynb", materials, solved, checks=True)
         timed(root, "nbgrader", "generate_assignment", name)
         for path in notebooks:
             _write(
                 root / "submitted" / path.stem / name / f"{name}.ipynb",
-                blueprint,
+                materials,
                 path.read_bytes(),
                 checks=True,
             )
@@ -85,11 +85,11 @@ def run_nbgrader(bench: Bench, blueprint: Blueprint, sample: list[Path]) -> tupl
     return Cost.of(*grading[1:], len(sample)), Cost.of(*feedback[1:], len(sample)), passes
 
 
-def run_otter(bench: Bench, blueprint: Blueprint, sample: list[Path]) -> tuple[Cost, Passes]:
+def run_otter(bench: Bench, materials: Materials, sample: list[Path]) -> tuple[Cost, Passes]:
     root = bench.new_folder()
-    environment = peer_environment(blueprint, bench.new_folder())
+    environment = peer_environment(materials, bench.new_folder())
     (root / "tests").mkdir()
-    for name, question in blueprint.questions.items():
+    for name, question in materials.questions.items():
         if question.info.kind != "written":
             check = check_source(name).replace("\n", "; ")
             (root / "tests" / f"{name}.py").write_text(_OTTER_TEST.format(question=name, check=check))
@@ -97,7 +97,7 @@ def run_otter(bench: Bench, blueprint: Blueprint, sample: list[Path]) -> tuple[C
     shutil.rmtree(root / "tests")
     notebooks = [root / path.name for path in sample]
     for path, notebook in zip(sample, notebooks, strict=True):
-        _write(notebook, blueprint, path.read_bytes(), checks=False)
+        _write(notebook, materials, path.read_bytes(), checks=False)
     _, one, many = (
         timed(root, sys.executable, "-c", _OTTER_GRADES, root / "autograder.zip", *chosen, **environment)
         for chosen in (notebooks[:1], notebooks[:1], notebooks)
@@ -106,6 +106,6 @@ def run_otter(bench: Bench, blueprint: Blueprint, sample: list[Path]) -> tuple[C
     return Cost.of(one.seconds, many.seconds, len(sample)), passes
 
 
-def _write(path: Path, blueprint: Blueprint, data: bytes, *, checks: bool) -> None:
+def _write(path: Path, materials: Materials, data: bytes, *, checks: bool) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(only_what_tdkit_runs(blueprint, data, checks=checks), indent=1))
+    path.write_text(json.dumps(only_what_tdkit_runs(materials, data, checks=checks), indent=1))

@@ -15,8 +15,8 @@ from autograder.hw1_updates.questions import sheet
 from solutions import hw1_updates as reference
 from solutions.hw1_updates import q_update, sarsa_update, td0_update
 from tdkit.authoring import Number
-from tdkit.blueprint import load_blueprint
 from tdkit.course import load_course
+from tdkit.course.materials import load_materials
 from tdkit.diagnosis import Diagnoser
 from tests.support import ROOT
 
@@ -24,8 +24,8 @@ approx = pytest.approx
 
 
 @pytest.fixture(scope="module")
-def blueprint():
-    return load_blueprint(load_course(ROOT).assignment("hw1"))
+def materials():
+    return load_materials(load_course(ROOT).assignment("hw1"))
 
 
 @pytest.fixture(scope="module")
@@ -133,20 +133,20 @@ def test_last_terms_numbers_are_of_little_use():
         assert len({round(answers[name].value, 6) for answers in terms}) >= 34
 
 
-def test_the_classic_by_hand_slips_are_named(blueprint):
+def test_the_classic_by_hand_slips_are_named(materials):
     def named(question, value):
-        return [m.id for m, slip in blueprint.questions[question].answer.slips if slip == approx(value)]
+        return [m.id for m, slip in materials.questions[question].answer.slips if slip == approx(value)]
 
     assert named("terminal_by_hand", 2.96) == ["stale-terminal-row"]
     assert named("stale_by_hand", 2.0) == ["gives-correct-update"]
-    assert named("sarsa_by_hand", blueprint.questions["q_by_hand"].answer.value) == ["max-in-sarsa"]
+    assert named("sarsa_by_hand", materials.questions["q_by_hand"].answer.value) == ["max-in-sarsa"]
 
 
-def test_every_section_to_reread_is_a_heading(blueprint):
-    lines = [line for cell in blueprint.cells if cell.kind == "markdown" for line in cell.source.splitlines()]
+def test_every_section_to_reread_is_a_heading(materials):
+    lines = [line for cell in materials.cells if cell.kind == "markdown" for line in cell.source.splitlines()]
     headings = {line.lstrip("# ") for line in lines if line.startswith("#")}
     mistakes = list(BY_ID.values())
-    for question in blueprint.questions.values():
+    for question in materials.questions.values():
         slips = getattr(question.answer, "slips", ())
         mistakes += slips.values() if isinstance(slips, dict) else [mistake for mistake, _ in slips]
     assert {mistake.section for mistake in mistakes} - {""} <= headings
@@ -285,7 +285,7 @@ def test_a_remembered_next_value_is_deduced():
 
 
 @pytest.fixture
-def draw(blueprint, monkeypatch):
+def draw(materials, monkeypatch):
     """Draws a picture with the reference functions, and gives its first axes."""
     import matplotlib
 

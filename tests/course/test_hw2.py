@@ -13,8 +13,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tdkit.authoring import Matching, Number, close
-from tdkit.blueprint import load_blueprint, load_samples
 from tdkit.course import load_course
+from tdkit.course.materials import load_materials
+from tdkit.course.samples import load_samples
 from tdkit.diagnosis import Diagnoser
 from tests.support import ROOT
 
@@ -22,17 +23,17 @@ quickly = settings(derandomize=True, database=None, deadline=None, max_examples=
 
 
 @pytest.fixture(scope="module")
-def blueprint():
-    return load_blueprint(load_course(ROOT).assignments["hw2-convergence"])
+def materials():
+    return load_materials(load_course(ROOT).assignments["hw2-convergence"])
 
 
 @pytest.fixture(scope="module")
-def hw2(blueprint):
-    return blueprint.solutions
+def hw2(materials):
+    return materials.solutions
 
 
 @pytest.fixture(scope="module")
-def models(blueprint):
+def models(materials):
     import hw2_models
 
     return hw2_models
@@ -195,7 +196,7 @@ def test_the_optimality_operator_is_a_contraction(hw2, models, rows, gamma):
     assert after <= gamma * distance(Q, R) + 1e-9
 
 
-def test_every_terms_questions_are_exact_distinct_and_new(blueprint):
+def test_every_terms_questions_are_exact_distinct_and_new(materials):
     from autograder.hw2_convergence.questions import sheet
 
     sheets = [sheet(np.random.default_rng(seed)).answers for seed in range(150)]
@@ -211,9 +212,9 @@ def test_every_terms_questions_are_exact_distinct_and_new(blueprint):
             assert len(first.slips) == len(first.value) * (len(first.options) - 1)
 
 
-def test_counter_examples_can_be_run_as_they_are_printed(blueprint):
-    for question, samples in load_samples(blueprint.assignment).items():
-        catalogue, reference = blueprint.catalogues[question], blueprint.reference(question)
+def test_counter_examples_can_be_run_as_they_are_printed(materials):
+    for question, samples in load_samples(materials.assignment).items():
+        catalogue, reference = materials.catalogues[question], materials.reference(question)
         for probe in [*catalogue.probes, *catalogue.wider_probes()]:
             (right,) = catalogue.observe(reference, [probe])
             example = catalogue.explain(probe, right._replace(raised=("KeyError", "")), right, None)

@@ -15,8 +15,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tdkit.authoring import Enough, Number, run_all
-from tdkit.blueprint import load_blueprint
 from tdkit.course import load_course
+from tdkit.course.materials import load_materials
 from tdkit.diagnosis import Diagnoser
 from tests.support import ROOT
 
@@ -41,20 +41,20 @@ def sarsa(env, Q, episodes, choose, step_size, gamma):
 
 
 @pytest.fixture(scope="module")
-def blueprint():
-    return load_blueprint(load_course(ROOT).assignment("hw3"))
+def materials():
+    return load_materials(load_course(ROOT).assignment("hw3"))
 
 
 @pytest.fixture
-def hw3(blueprint):
+def hw3(materials):
     """Imports one of the autograder's modules."""
-    assert blueprint.catalogues
+    assert materials.catalogues
     return lambda name: importlib.import_module(f"autograder.hw3_control.{name}")
 
 
 @pytest.fixture(scope="module")
-def diagnoser(blueprint):
-    return Diagnoser(blueprint.catalogues["sarsa"], blueprint.reference("sarsa"))
+def diagnoser(materials):
+    return Diagnoser(materials.catalogues["sarsa"], materials.reference("sarsa"))
 
 
 def loop_with(old="", new=""):
@@ -82,17 +82,17 @@ def test_the_false_alarm_rate_is_below_one_in_a_million(hw3):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_shares_pass_the_reference_and_fail_a_near_miss(hw3, blueprint, seed):
+def test_shares_pass_the_reference_and_fail_a_near_miss(hw3, materials, seed):
     def passes(policy):
         trials = hw3("test_hidden").trials(seed)["exploring"]
         return all(hw3("frequencies").has_right_shares(policy, trial, seed) for trial in trials)
 
-    right = blueprint.reference("epsilon_greedy")
+    right = materials.reference("epsilon_greedy")
     assert passes(right)
     assert not passes(lambda values, epsilon, rng: right(values, 0.8 * epsilon, rng))
 
 
-def test_any_spare_calls_leave_a_right_loop_right(hw3, blueprint):
+def test_any_spare_calls_leave_a_right_loop_right(hw3, materials):
     @settings(max_examples=25, derandomize=True, database=None, deadline=None)
     @given(st.integers(0, 2**32), st.integers(0, 2), st.integers(0, 3))
     def check(seed, resets, draws):
@@ -107,24 +107,24 @@ def test_any_spare_calls_leave_a_right_loop_right(hw3, blueprint):
 
             return loop_with()(Wasteful(env), Q, episodes, choose_again, step_size, gamma)
 
-        (played,) = hw3("replay").play(loop, blueprint.reference("sarsa"), hw3("cases").mixed(seed))
+        (played,) = hw3("replay").play(loop, materials.reference("sarsa"), hw3("cases").mixed(seed))
         assert played.table_is_right() and played.totals_are_right()
         assert played.obeyed(fresh=True) and played.chose_after_time_limits()
 
     check()
 
 
-def test_a_right_loop_that_the_stand_ins_cannot_serve_is_judged_again(hw3, blueprint):
+def test_a_right_loop_that_the_stand_ins_cannot_serve_is_judged_again(hw3, materials):
     tabulates = loop_with(
         "counts, totals = {}", "steps = [*map(step_size, range(1, 500))]; counts, totals = {}"
     )
-    assert hw3("replay").learns(tabulates, blueprint.reference("sarsa"), hw3("cases").counts(0))
-    assert hw3("replay").adds_up(tabulates, blueprint.reference("sarsa"), *hw3("cases").totals(0))
+    assert hw3("replay").learns(tabulates, materials.reference("sarsa"), hw3("cases").counts(0))
+    assert hw3("replay").adds_up(tabulates, materials.reference("sarsa"), *hw3("cases").totals(0))
 
 
-def test_drawing_twice_costs_marks_beside_another_mistake(hw3, blueprint):
+def test_drawing_twice_costs_marks_beside_another_mistake(hw3, materials):
     def acts(loop):
-        reference = SimpleNamespace(sarsa=blueprint.reference("sarsa"))
+        reference = SimpleNamespace(sarsa=materials.reference("sarsa"))
         hw3("test_hidden_learning").test_sarsa_acting(loop, reference, 0, lambda name: name != "time-limit")
 
     acts(loop_with("r if terminated", "r if terminated or truncated"))
@@ -156,11 +156,11 @@ def test_a_loop_that_never_ends_an_episode_is_stopped_at_once_and_told(hw3, diag
         ("step_size(counts[s, a])", "step_size(min(counts[s, a], 200))", False),
     ],
 )
-def test_a_very_long_episode_shows_caps_but_not_uses_of_the_environment(hw3, blueprint, old, new, endures):
+def test_a_very_long_episode_shows_caps_but_not_uses_of_the_environment(hw3, materials, old, new, endures):
     passed = False
     with contextlib.suppress(AssertionError):
         (run,) = hw3("cases").endurance(0)
-        passed = hw3("replay").endures(loop_with(old, new), blueprint.reference("sarsa"), run)
+        passed = hw3("replay").endures(loop_with(old, new), materials.reference("sarsa"), run)
     assert passed == endures
 
 
@@ -187,26 +187,26 @@ def test_a_very_long_episode_shows_caps_but_not_uses_of_the_environment(hw3, blu
         ("gamma * Q", "gama * Q", []),
     ],
 )
-def test_a_mistake_outside_the_catalogue_is_deduced_from_the_record(blueprint, old, new, names):
-    assert [mistake.id for mistake in blueprint.catalogues["sarsa"].deduce(loop_with(old, new))] == names
+def test_a_mistake_outside_the_catalogue_is_deduced_from_the_record(materials, old, new, names):
+    assert [mistake.id for mistake in materials.catalogues["sarsa"].deduce(loop_with(old, new))] == names
 
 
-def test_only_rounding_needs_a_counter_example_in_awkward_numbers(hw3, blueprint):
+def test_only_rounding_needs_a_counter_example_in_awkward_numbers(hw3, materials):
     sieves = [rung.run for rung in hw3("catalogues.ladder").SIEVES]
     for name in ("q_learning", "sarsa", "learn_from_log"):
-        catalogue = blueprint.catalogues[name]
+        catalogue = materials.catalogues[name]
         plain = [probe for probe in catalogue.probes if probe.run not in sieves]
         for mistake, ways in catalogue.mistakes.items():
             shown = all(catalogue.failures(catalogue.build(**parts), plain) for parts in ways)
             assert shown or mistake.id.startswith("rounds"), mistake.id
 
 
-def test_a_picture_goes_with_any_function_that_it_calls(blueprint):
+def test_a_picture_goes_with_any_function_that_it_calls(materials):
     cells = json.loads((ROOT / "assignments/hw3-control/hw3-control.ipynb").read_bytes())["cells"]
     drawn = [pair for pair in pairwise(cells) if "picture" in pair[1]["metadata"].get("tags", ())]
     assert len(drawn) == 7
     for guide, cell in drawn:
-        calls = set(re.findall(r"\w+", "".join(cell["source"]))) & blueprint.questions.keys()
+        calls = set(re.findall(r"\w+", "".join(cell["source"]))) & materials.questions.keys()
         tags = {f"for:{name}" for name in calls}
         assert tags == set(guide["metadata"]["tags"]) == set(cell["metadata"]["tags"]) - {"picture"}
 
@@ -238,27 +238,27 @@ def test_by_hand_numbers_change_each_term_and_every_slip_is_told_apart(hw3):
 
 
 @pytest.fixture
-def pictures(blueprint):
+def pictures(materials):
     import matplotlib
 
     matplotlib.use("agg")
-    assert blueprint.catalogues
+    assert materials.catalogues
     return importlib.import_module("control_pictures")
 
 
-def test_a_picture_stops_a_loop_that_never_ends(pictures, blueprint, capsys):
+def test_a_picture_stops_a_loop_that_never_ends(pictures, materials, capsys):
     endless = loop_with("if terminated or truncated", "if False")
-    pictures.show_cliff(blueprint.reference("epsilon_greedy"), endless, endless)
+    pictures.show_cliff(materials.reference("epsilon_greedy"), endless, endless)
     assert "calls env.step again after the episode has ended" in capsys.readouterr().out
 
 
 @pytest.mark.filterwarnings("ignore:FigureCanvasAgg")
-def test_bairds_example_diverges_only_with_all_three_causes(pictures, blueprint, monkeypatch):
+def test_bairds_example_diverges_only_with_all_three_causes(pictures, materials, monkeypatch):
     import matplotlib.pyplot as plt
 
     lines = []
     monkeypatch.setattr(plt, "show", lambda: lines.extend(line.get_ydata() for line in plt.gca().lines))
-    pictures.show_baird(blueprint.reference("learn_from_log"))
+    pictures.show_baird(materials.reference("learn_from_log"))
     diverging, *bounded = lines
     assert diverging[-1] > 1e6
     assert [max(sizes) <= 12 for sizes in bounded] == [True, True]

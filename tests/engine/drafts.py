@@ -4,8 +4,8 @@ import copy
 import json
 from functools import cache
 
-from tdkit.blueprint import load_blueprint
 from tdkit.course import load_course
+from tdkit.course.materials import load_materials
 from tdkit.handout import build_handout, fill_in, right_answers
 from tests.support import ROOT
 
@@ -23,9 +23,9 @@ STALE_Q = Q_HEADER + "    Q[s][a] += alpha * (r + gamma * max(Q[s_next].values()
 @cache
 def handouts(assignment="hw1", root=ROOT):
     """The blank handout and the solved one."""
-    blueprint = load_blueprint(load_course(root).assignment(assignment))
-    blank = build_handout(blueprint, hints=False)
-    return blank, fill_in(blueprint, blank, right_answers(blueprint))
+    materials = load_materials(load_course(root).assignment(assignment))
+    blank = build_handout(materials, hints=False)
+    return blank, fill_in(materials, blank, right_answers(materials))
 
 
 def cell(source, kind="code"):

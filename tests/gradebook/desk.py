@@ -15,13 +15,13 @@ import traceback
 import zipfile
 from unittest import mock
 
-from tdkit.blueprint import load_blueprint
 from tdkit.cli import main
 from tdkit.course import load_course
+from tdkit.course.materials import load_materials
 from tdkit.gradebook import open_gradebook
 from tdkit.handout import build_handout, fill_in, notebook_bytes, right_answers
-from tdkit.records import Student
 from tdkit.results import Excerpt, QuestionResult, Result
+from tdkit.roster.student import Student
 from tdkit.scaffold.assignment import create_assignment
 from tests.support import Kit
 
@@ -40,9 +40,9 @@ def small_kit(root):
 
 
 def real_notebook(kit, **answers):
-    blueprint = load_blueprint(kit.course.assignment(NAME))
-    handout = build_handout(blueprint, hints=False)
-    return notebook_bytes(fill_in(blueprint, handout, right_answers(blueprint) | answers))
+    materials = load_materials(kit.course.assignment(NAME))
+    handout = build_handout(materials, hints=False)
+    return notebook_bytes(fill_in(materials, handout, right_answers(materials) | answers))
 
 
 def work(code=6, words="It saves memory.", **extra):

@@ -140,7 +140,7 @@ class TestLooseWorkInSubmitted:
 
 def test_an_unchanged_path_is_not_read_again_unless_an_original_is_lost(desk):
     desk.grade(desk.folder(ana=work()))
-    with mock.patch("tdkit.intake.read_attempts", side_effect=AssertionError):
+    with mock.patch("tdkit.gradebook.session.read_hand_ins", side_effect=AssertionError):
         assert desk.scores("subs") == {"ana": 8}
     shutil.rmtree(desk.term / "attempts")
     desk.grade("subs")

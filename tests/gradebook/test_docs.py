@@ -10,12 +10,13 @@ from pathlib import Path
 import msgspec
 import openpyxl
 
-from tdkit.blueprint import load_blueprint
 from tdkit.cli import main
 from tdkit.course import find_course
-from tdkit.course.settings import AssignmentSettings, LatePolicy, Limits, Settings
+from tdkit.course.materials import load_materials
+from tdkit.course.settings import AssignmentSettings, LatePolicy, Settings
 from tdkit.gradebook import open_gradebook
 from tdkit.handout import build_handout, fill_in, notebook_bytes, right_answers
+from tdkit.sandbox.limits import Limits
 from tests.gradebook.desk import work
 from tests.support import ROOT
 
@@ -23,9 +24,9 @@ INSTRUCTORS, TAS = ((ROOT / "docs" / name).read_text() for name in ("instructors
 
 
 def hand_in():
-    blueprint = load_blueprint(find_course().assignment("hw1"))
+    materials = load_materials(find_course().assignment("hw1"))
     right = notebook_bytes(
-        fill_in(blueprint, build_handout(blueprint, hints=False), right_answers(blueprint))
+        fill_in(materials, build_handout(materials, hints=False), right_answers(materials))
     )
     Path("roster.csv").write_text("id,section\n" + "".join(f"s00{n},Lab {n % 2}\n" for n in range(1, 7)))
     Path("emailed.ipynb").write_bytes(right)

@@ -14,7 +14,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from nbgrader.api import Gradebook
 
-from tdkit.records import Student
+from tdkit.roster.student import Student
 from tests.gradebook.desk import NAME, Desk, real_notebook, small_kit, work
 
 SCRIPTS = os.path.dirname(sys.executable)

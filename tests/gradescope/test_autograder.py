@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from tdkit.blueprint import load_blueprint
+from tdkit.course.materials import load_materials
 from tdkit.handout import build_handout, fill_in, notebook_bytes, right_answers
 from tests.handout.test_untidy_student import STALE_ROW
 from tests.support import Kit
@@ -31,8 +31,8 @@ os.execvp("bash", ["bash", sys.argv[1]])
 
 
 class Container:
-    def __init__(self, root, blueprint):
-        self.root, self.blueprint, self.handout = root, blueprint, build_handout(blueprint, hints=False)
+    def __init__(self, root, materials):
+        self.root, self.materials, self.handout = root, materials, build_handout(materials, hints=False)
         self.env = {**os.environ, "TMPDIR": str(root / "tmp"), "PIP_CACHE_DIR": str(root / "tmp/pip")}
 
     def start(self, script):
@@ -42,7 +42,7 @@ class Container:
         return done.stdout + done.stderr
 
     def notebook(self, **answers):
-        return notebook_bytes(fill_in(self.blueprint, self.handout, right_answers(self.blueprint) | answers))
+        return notebook_bytes(fill_in(self.materials, self.handout, right_answers(self.materials) | answers))
 
     def submit(self, files):
         for name in ("submission", "results"):
@@ -67,7 +67,7 @@ def container(tmp_path_factory):
         (root / "tmp").mkdir()
         zipfile.ZipFile(kit.root / "autograder.zip").extractall(root / "source")
         shutil.copy(root / "source/run_autograder", root)
-        container = Container(root, load_blueprint(kit.course.assignment("hw1")))
+        container = Container(root, load_materials(kit.course.assignment("hw1")))
         assert "The reference answers earn full marks here." in container.start(root / "source/setup.sh")
         yield container
 
@@ -121,7 +121,7 @@ for path, mode in {attempts!r}:
         refused += error.errno in (errno.EACCES, errno.EROFS)
 terminal_by_hand = 2.0 if refused == {len(attempts)} and os.getuid() != 0 else -1
 """
-    right = right_answers(container.blueprint)["sarsa_update"]
+    right = right_answers(container.materials)["sarsa_update"]
     hog = f"{right}\n    bytearray(600 << 20)"
 
     results = container.submit({"hw1.ipynb": container.notebook(terminal_by_hand=prying, sarsa_update=hog)})

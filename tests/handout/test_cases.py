@@ -2,8 +2,9 @@
 
 import pytest
 
-from tdkit.blueprint import load_blueprint, load_samples
 from tdkit.course import load_course
+from tdkit.course.materials import load_materials
+from tdkit.course.samples import load_samples
 from tdkit.handout.checking.cases import collect, signature
 from tdkit.handout.visible import VisibleTests
 from tests.support import ROOT
@@ -77,15 +78,15 @@ def test_an_answer_that_spoils_its_inputs_does_not_affect_the_next_check():
 
 @pytest.mark.parametrize("name", load_course(ROOT).assignments)
 def test_right_samples_pass_and_hints_on_wrong_ones_are_true(released, name):
-    blueprint = load_blueprint(released.course.assignment(name))
-    visible = VisibleTests(blueprint)
-    imports = next(cell.source for cell in blueprint.cells if cell.kind == "code")
+    materials = load_materials(released.course.assignment(name))
+    visible = VisibleTests(materials)
+    imports = next(cell.source for cell in materials.cells if cell.kind == "code")
     hinted = 0
-    for question, samples in load_samples(blueprint.assignment).items():
+    for question, samples in load_samples(materials.assignment).items():
         hints = {seen: hint["text"] for hint in visible.hints(question) for seen in hint["seen"]}
-        titles = {mistake.id: mistake.title for mistake in blueprint.catalogues[question].mistakes}
+        titles = {mistake.id: mistake.title for mistake in materials.catalogues[question].mistakes}
         for sample in samples:
-            notebook = {other: blueprint.reference(other) for other in blueprint.code_questions}
+            notebook = {other: materials.reference(other) for other in materials.code_questions}
             exec(f"{imports}\n{sample.code}", notebook)
             failures = visible.run(question, notebook[question])
             if sample.mistakes is None:
@@ -94,4 +95,4 @@ def test_right_samples_pass_and_hints_on_wrong_ones_are_true(released, name):
                 named = {mistake for mistake, title in titles.items() if title in hint}
                 assert named and named <= set(sample.mistakes), (question, sample.about)
                 hinted += 1
-    assert hinted >= 2 * len(blueprint.code_questions)
+    assert hinted >= 2 * len(materials.code_questions)

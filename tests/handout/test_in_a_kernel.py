@@ -5,9 +5,9 @@ import shutil
 import nbformat
 import pytest
 
-from tdkit.blueprint import load_blueprint
-from tdkit.commands.release import release
+from tdkit.cli.release import release
 from tdkit.course import load_course
+from tdkit.course.materials import load_materials
 from tdkit.handout import build_handout, fill_in, notebook_bytes, right_answers
 from tests.handout.kernel import AS_COLAB, checks, run, text
 from tests.support import ROOT
@@ -24,13 +24,13 @@ def desk(tmp_path):
 @pytest.mark.parametrize("name", ASSIGNMENTS)
 def test_solved_handout_passes_its_checks_and_its_export_earns_full_marks(released, desk, tmp_path, name):
     assignment = released.course.assignment(name)
-    blueprint = load_blueprint(assignment)
-    solved = fill_in(blueprint, nbformat.read(release(assignment), 4), right_answers(blueprint))
+    materials = load_materials(assignment)
+    solved = fill_in(materials, nbformat.read(release(assignment), 4), right_answers(materials))
     (desk / f"{name}.ipynb").write_bytes(notebook_bytes(solved))
 
     outputs = run(solved, desk)
 
-    questions = blueprint.questions.values()
+    questions = materials.questions.values()
     automatic = [question.info for question in questions if question.info.kind != "written"]
     assert checks(outputs).keys() == {info.id for info in automatic}
     for info in automatic:
@@ -50,23 +50,26 @@ def test_solved_handout_passes_its_checks_and_its_export_earns_full_marks(releas
 
 @pytest.mark.parametrize("name", ASSIGNMENTS)
 def test_untouched_handout_runs_calmly_to_the_end(released, desk, name):
-    handout = build_handout(load_blueprint(released.course.assignment(name)), hints=False)
+    materials = load_materials(released.course.assignment(name))
+    handout = build_handout(materials, hints=False)
     (desk / f"{name}.ipynb").write_bytes(notebook_bytes(handout))
 
     outputs = run(handout, desk)
 
     assert outputs["tdkit-setup"] == []
+    assert len(checks(outputs)) == len(materials.questions) - 1
     assert all("not answered yet" in said and said.count("\n") == 1 for said in checks(outputs).values())
     assert not [out for cell in outputs.values() for out in cell if out.get("name") == "stderr"]
 
 
 def test_on_colab_checks_run_and_the_last_cell_says_how_to_download(released, desk):
-    blueprint = load_blueprint(released.course.assignment("hw1"))
-    solved = fill_in(blueprint, build_handout(blueprint, hints=False), right_answers(blueprint))
+    materials = load_materials(released.course.assignment("hw1"))
+    solved = fill_in(materials, build_handout(materials, hints=False), right_answers(materials))
 
     outputs = run(solved, desk, before=AS_COLAB, after={"where": "grader.interpreter.name"})
 
     assert text(outputs["where"]) == "'COLAB'"
+    assert len(checks(outputs)) == len(materials.questions) - 1
     assert all("All test cases passed!" in said for said in checks(outputs).values())
     assert "File > Download" in text(outputs["tdkit-export"])
     assert not list(desk.glob("*.zip"))

@@ -9,9 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from nbgrader.nbgraderformat import MetadataValidator
 
-from tdkit.blueprint import load_blueprint, reference_source
-from tdkit.commands.release import release
+from tdkit.cli.release import release
 from tdkit.course import load_course
+from tdkit.course.materials import load_materials
+from tdkit.course.reference import reference_source
 from tdkit.errors import UserError
 from tdkit.handout import build_handout, fill_in, leaks, notebook_bytes, right_answers
 from tdkit.handout.building import new_cell
@@ -38,24 +39,24 @@ def refusal(kit):
 
 @pytest.mark.parametrize("name", ASSIGNMENTS)
 def test_handout_is_valid_for_jupyter_and_nbgrader_and_leaks_nothing(released, name):
-    blueprint = load_blueprint(released.course.assignment(name))
-    handout = build_handout(blueprint)
+    materials = load_materials(released.course.assignment(name))
+    handout = build_handout(materials)
     notebook = nbformat.from_dict(json.loads(notebook_bytes(handout)))
 
     nbformat.validate(notebook)
     MetadataValidator().validate_nb(notebook)
     assert [cell.id for cell in notebook.cells if not cell.id.startswith("tdkit-")] == [
-        cell.id for cell in blueprint.cells
+        cell.id for cell in materials.cells
     ]
     marked = [cell.metadata.nbgrader for cell in notebook.cells if "nbgrader" in cell.metadata]
-    assert [meta.grade_id for meta in marked if meta.solution] == list(blueprint.questions)
+    assert [meta.grade_id for meta in marked if meta.solution] == list(materials.questions)
     assert sum(meta.get("points", 0) for meta in marked) == 100
-    assert leaks(blueprint, handout) == []
+    assert leaks(materials, handout) == []
     carried = "".join(carried_files(handout["cells"][0]["source"]).values())
     assert str(released.course.settings.seed) not in carried + notebook_bytes(handout).decode()
     # The same search does find every answer once it is there.
-    solved = fill_in(blueprint, handout, right_answers(blueprint))
-    assert len(leaks(blueprint, solved)) == len(blueprint.questions)
+    solved = fill_in(materials, handout, right_answers(materials))
+    assert len(leaks(materials, solved)) == len(materials.questions)
 
 
 def test_release_writes_one_file_and_the_same_one_again(kit):
@@ -81,7 +82,7 @@ def test_release_writes_one_file_and_the_same_one_again(kit):
     ],
 )
 def test_an_answer_left_in_a_stub_stops_release_and_names_the_cell(kit, question, source):
-    number = load_blueprint(kit.course.assignment("hw1")).questions[question].cell.number
+    number = load_materials(kit.course.assignment("hw1")).questions[question].cell.number
     edit_source(kit, lambda cells: cells[number - 1].update(source=source))
     assert f"cell {number} holds an answer to {question}" in refusal(kit)
 
@@ -103,18 +104,18 @@ def test_a_reference_function_in_another_cell_stops_release(kit, kind, disguise)
 @settings(derandomize=True, database=None, deadline=None, max_examples=15)
 @given(st.sampled_from(["td0_update", "q_update", "sarsa_update"]), st.permutations("bcdefghijklmnop"))
 def test_a_reference_function_is_found_under_any_names(released, question, names):
-    blueprint = load_blueprint(released.course.assignment("hw1"))
-    function = ast.parse(reference_source(blueprint.assignment, question)).body[-1]
-    renamed = dict(zip(blueprint.reference(question).__code__.co_varnames, names, strict=False))
+    materials = load_materials(released.course.assignment("hw1"))
+    function = ast.parse(reference_source(materials.assignment, question)).body[-1]
+    renamed = dict(zip(materials.reference(question).__code__.co_varnames, names, strict=False))
     function.name = "trial"
     for node in ast.walk(function):
         if isinstance(node, ast.Name):
             node.id = renamed.get(node.id, node.id)
         elif isinstance(node, ast.arg):
             node.arg = renamed[node.arg]
-    handout = build_handout(blueprint, hints=False)
+    handout = build_handout(materials, hints=False)
     handout["cells"].append(new_cell("scratch", "code", ast.unparse(function)))
-    assert leaks(blueprint, handout) == [f"hw1-updates.ipynb: cell scratch holds the reference {question}."]
+    assert leaks(materials, handout) == [f"hw1-updates.ipynb: cell scratch holds the reference {question}."]
 
 
 def test_a_helper_that_holds_or_imports_a_solution_stops_release(kit):
@@ -127,7 +128,7 @@ def test_a_helper_that_holds_or_imports_a_solution_stops_release(kit):
 
 
 def test_a_rubric_pasted_into_the_notebook_stops_release(kit):
-    rubric = load_blueprint(kit.course.assignment("hw1")).questions["two_targets"].info.rubric
+    rubric = load_materials(kit.course.assignment("hw1")).questions["two_targets"].info.rubric
     edit_source(kit, lambda cells: cells.insert(0, new_cell("note", "markdown", rubric[0])))
     assert "cell 1 holds the rubric of two_targets" in refusal(kit)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy
 import pytest
 
-from tdkit.blueprint import load_blueprint
+from tdkit.course.materials import load_materials
 from tdkit.handout import build_handout
 from tests.handout.kernel import run, text
 
@@ -25,7 +25,7 @@ def python(tmp_path):
 def test_it_installs_what_is_missing_and_says_so_briefly_when_it_cannot(kit, python, tmp_path):
     with (kit.root / "assignments/drawing.py").open("a") as helper:
         helper.write("\n\ndef later():\n    import madeup\n")
-    handout = build_handout(load_blueprint(kit.course.assignment("hw1")), hints=False)
+    handout = build_handout(load_materials(kit.course.assignment("hw1")), hints=False)
     wheels, desk = tmp_path / "wheels", tmp_path / "desk"
     wheels.mkdir()
     desk.mkdir()

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from tdkit.blueprint import load_blueprint
+from tdkit.course.materials import load_materials
 from tdkit.handout import build_handout, fill_in, notebook_bytes, right_answers
 from tests.handout.kernel import checks, run, text
 
@@ -32,17 +32,17 @@ def desk(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def outputs(released, desk):
-    blueprint = load_blueprint(released.course.assignment("hw1"))
-    answers = right_answers(blueprint) | {
+    materials = load_materials(released.course.assignment("hw1"))
+    answers = right_answers(materials) | {
         "q_update": STALE_ROW,
         "td0_update": MISSPELT,
         "td0_by_hand": "td0_by_hand = 2,15",
         "mc_by_hand": "mc_by_hand = 123456  # r\N{LATIN SMALL LETTER E WITH ACUTE}ponse \N{ROCKET}",
     }
-    handout = build_handout(blueprint)
-    notebook = fill_in(blueprint, handout, answers)
+    handout = build_handout(materials)
+    notebook = fill_in(materials, handout, answers)
     # What is on disk was saved by an editor that adds a byte-order mark, before q_update was written.
-    saved = fill_in(blueprint, handout, {name: answers[name] for name in answers if name != "q_update"})
+    saved = fill_in(materials, handout, {name: answers[name] for name in answers if name != "q_update"})
     (desk / "hw1 (2).ipynb").write_bytes(codecs.BOM_UTF8 + notebook_bytes(saved))
     (desk / "hw1 backup.ipynb").write_bytes(notebook_bytes(handout))
     return run(
@@ -64,7 +64,7 @@ def test_ran_where_the_default_encoding_is_not_utf8(outputs):
 
 
 def test_a_known_mistake_gets_its_hint(outputs, released):
-    catalogue = load_blueprint(released.course.assignment("hw1")).catalogues["q_update"]
+    catalogue = load_materials(released.course.assignment("hw1")).catalogues["q_update"]
     (mistake,) = [mistake for mistake in catalogue.mistakes if mistake.id == "stale-terminal-row"]
     said = text(outputs["tdkit-check-q_update"], "text/markdown")
     assert "4.925" in said and mistake.title in said

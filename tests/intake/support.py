@@ -8,8 +8,9 @@ from dataclasses import replace
 import msgspec
 
 from tdkit.course import load_course
-from tdkit.intake import read_attempts
-from tdkit.records import Student
+from tdkit.intake import read_hand_ins
+from tdkit.platforms import DOWNLOADS
+from tdkit.roster.student import Student
 from tests.support import ROOT
 
 HANDOUT = "hw1-updates.ipynb"
@@ -55,12 +56,7 @@ def write(path, files):
 
 
 def take(*paths, known=(), student=None, name="hw1"):
-    """The attempts, each with its files as a dict of name to bytes."""
-    with read_attempts(paths, assignment(name), list(known), student=student) as attempts:
-        return [
-            msgspec.structs.replace(attempt, files={file.name: file.read() for file in attempt.files})
-            for attempt in attempts
-        ]
+    return list(read_hand_ins(paths, assignment(name), list(known), DOWNLOADS, student=student))
 
 
 def owned(attempts):
@@ -68,7 +64,7 @@ def owned(attempts):
     found = {}
     for attempt in attempts:
         for owner in [person.id for person in attempt.owners] or [None]:
-            found.setdefault(owner, []).extend(sorted(attempt.files))
+            found.setdefault(owner, []).extend(sorted(attempt.contents))
     return found
 
 

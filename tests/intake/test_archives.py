@@ -12,13 +12,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tdkit.errors import UserError
-from tdkit.intake import limits, read_attempts
-from tests.intake.support import HANDOUT, assignment, otter_export, owned, take, write, zipped
+from tdkit.intake import limits
+from tests.intake.support import HANDOUT, otter_export, owned, take, write, zipped
 
 
 def beside_a_good_one(tmp_path, bad_zip):
     bad, good = take(write(tmp_path / "class.zip", {"s1.zip": bad_zip, "s2.ipynb": "{}"}))
-    assert (owned([good]), good.attention) == ({"s2": ["s2.ipynb"]}, ())
+    assert (owned([good]), good.attention) == ({"s2": ["s2.ipynb"]}, [])
     assert bad.owners[0].id == "s1"
     return bad
 
@@ -68,7 +68,7 @@ PLAIN = zipped({"a.ipynb": "{}" * 500})
 )
 def test_a_bad_zip_needs_attention(tmp_path, data, said):
     bad = beside_a_good_one(tmp_path, data)
-    assert not bad.files and said in bad.attention[0]
+    assert not bad.contents and said in bad.attention[0]
 
 
 def test_a_damaged_download_is_one_line(tmp_path):
@@ -90,7 +90,7 @@ def test_links_and_pipes_on_disk_are_not_opened(tmp_path):
     (path / "s1/loop").symlink_to(path)
     os.mkfifo(path / "s3/a.ipynb")
     first, second, third = take(path)
-    assert (list(first.files), first.attention) == (["a.ipynb"], ())
+    assert (list(first.contents), first.attention) == (["a.ipynb"], [])
     assert "link" in second.attention[0] and "not an ordinary file" in third.attention[0]
 
 
@@ -99,27 +99,29 @@ def test_a_huge_extra_file_is_skipped_unread_and_named(tmp_path):
     for name in ("s1/data.npy", "s2/scan.pdf"):
         os.truncate(path / name, 5 << 30)
     first, second = take(path)
-    assert (list(first.files), first.attention) == ([HANDOUT, "util.py"], ())
+    assert (list(first.contents), first.attention) == ([HANDOUT, "util.py"], [])
     assert "data.npy is 5,120 MB" in first.notes[0] and "scan.pdf" in second.attention[0]
 
 
 def test_a_notebook_with_a_flood_of_output_gets_through(tmp_path):
     attempt = beside_a_good_one(tmp_path, otter_export(b"x" * (100 << 20)))
-    assert (len(attempt.files[HANDOUT]), attempt.attention) == (100 << 20, ())
+    assert (len(attempt.contents[HANDOUT]), attempt.attention) == (100 << 20, [])
 
 
 def test_a_crowd_of_extra_files_does_not_push_out_the_notebook(tmp_path):
     files = {f"data/{n}.txt": "" for n in range(500)} | {"z/a.ipynb": "{}", "util.py": ""}
     attempt = beside_a_good_one(tmp_path, zipped(files))
-    assert {"z/a.ipynb", "util.py"} < set(attempt.files) and len(attempt.files) == limits.EXTRA_FILES + 1
+    assert {"z/a.ipynb", "util.py"} < set(attempt.contents) and len(
+        attempt.contents
+    ) == limits.EXTRA_FILES + 1
     assert attempt.notes and not attempt.attention
 
 
 def test_names_that_clash_on_some_disks_are_all_kept(tmp_path):
     files = [("a.ipynb", "1"), ("A.ipynb", "2"), ("a.ipynb", "3"), ("x", "4"), ("X/y", "5")]
     attempt = beside_a_good_one(tmp_path, zipped(files))
-    assert sorted(attempt.files.values()) == [b"1", b"2", b"3", b"4", b"5"]
-    assert len({name.casefold().split("/")[0] for name in attempt.files}) == 5
+    assert sorted(attempt.contents.values()) == [b"1", b"2", b"3", b"4", b"5"]
+    assert len({name.casefold().split("/")[0] for name in attempt.contents}) == 5
 
 
 @pytest.mark.parametrize("raw", ["Zoé".encode(), "Zoe\u0301".encode(), "Zoé".encode("cp437")])
@@ -129,13 +131,12 @@ def test_names_in_old_encodings(tmp_path, raw):
     assert set(owned(take(path))) == {"Zoé"}
 
 
-def test_a_class_of_zips_needs_few_descriptors_and_can_be_read_late(tmp_path):
+def test_a_class_of_zips_needs_few_descriptors(tmp_path):
     path = write(tmp_path / "d", {f"s{n:03}.zip": otter_export(str(n)) for n in range(150)})
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (len(os.listdir("/dev/fd")) + 40, hard))
     try:
-        with read_attempts(sorted(path.iterdir()), assignment(), []) as attempts:
-            assert [int(attempt.files[0].read()) for attempt in list(attempts)] == list(range(150))
+        assert [int(*each.contents.values()) for each in take(*sorted(path.iterdir()))] == list(range(150))
     finally:
         resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
 
@@ -177,7 +178,7 @@ def test_any_names_give_safe_files_and_ids(tmp_path_factory, names):
     for attempt in take(path):
         assert attempt.owners or attempt.attention
         assert all("/" not in owner.id for owner in attempt.owners)
-        for name in [*attempt.files, *(owner.id for owner in attempt.owners)]:
+        for name in [*attempt.contents, *(owner.id for owner in attempt.owners)]:
             parts = name.split("/")
             assert name.isprintable() and parts == list(PurePosixPath(name).parts)
             assert all(part != ".." and len(part.encode()) <= 255 for part in parts)
@@ -190,4 +191,4 @@ def test_any_damage_is_contained(tmp_path_factory, changes):
     for at, value in changes:
         data[at] = value
     attempt = beside_a_good_one(tmp_path_factory.getbasetemp(), bytes(data))
-    assert attempt.files or attempt.attention
+    assert attempt.contents or attempt.attention

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from tdkit.errors import UserError
-from tdkit.records import Student
+from tdkit.roster.student import Student
 from tests.intake.support import HANDOUT, OTTER_ZIP, listed, otter_export, owned, take, write, zipped
 
 TWO_STUDENTS = {
@@ -99,7 +99,7 @@ def test_canvas_group_numbers_are_told_by_the_roster_or_the_other_files(tmp_path
 def test_canvas_files_are_one_attempt_unless_one_replaces_another(tmp_path):
     names = ["a_101_9001_td.ipynb", "a_101_9002_util.py", "b_102_9003_td.ipynb", "b_102_9010_td-1.ipynb"]
     attempts = take(write(tmp_path / "d", names))
-    assert [(a.sequence, list(a.files)) for a in attempts] == [
+    assert [(a.sequence, list(a.contents)) for a in attempts] == [
         (9002, ["td.ipynb", "util.py"]),
         (9003, ["td.ipynb"]),
         (9010, ["td-1.ipynb"]),
@@ -242,7 +242,7 @@ def test_brightspace_is_matched_by_name_or_username(tmp_path, name):
 def test_equal_names_are_never_guessed_between(tmp_path, roster, senders):
     known = [listed(f"u{n}", name) for n, name in enumerate(roster)]
     attempts = take(write(tmp_path / "a.zip", brightspace(*(("Jo Li", n) for n in senders))), known=known)
-    assert all(attempt.attention and not attempt.owners for attempt in attempts)
+    assert [(bool(each.attention), each.owners) for each in attempts] == [(True, ())] * len(senders)
 
 
 GRADESCOPE = """---

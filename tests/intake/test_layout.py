@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from tdkit.errors import UserError
-from tdkit.records import Student
+from tdkit.roster.student import Student
 from tests.intake.support import HANDOUT, OTTER_ZIP, listed, otter_export, owned, take, write, zipped
 
 LOOSE = ["s001.ipynb", "s002.ipynb"]
@@ -136,7 +136,7 @@ def test_nbgraders_timestamp(tmp_path, text):
         write(tmp_path / "submitted", {NBGRADER[0]: "", "s001/hw1-updates/timestamp.txt": text})
     )
     assert attempt.timestamp == datetime(2026, 3, 2, 16, 5, 9, tzinfo=UTC)
-    assert list(attempt.files) == [HANDOUT]
+    assert list(attempt.contents) == [HANDOUT]
 
 
 @pytest.mark.parametrize("text", ["yesterday", "2026-13-02 16:05:09 UTC", "2026-03-02 16:05:09 IST"])
@@ -156,7 +156,7 @@ def test_a_roster_is_matched_by_id_username_or_name_and_the_rest_need_attention(
         known=known,
     )
     assert set(owned(attempts)) == {"00", "01", "02", "03", None}
-    assert [a.attention for a in attempts if not a.owners] == [("3 matches nobody on the roster.",)]
+    assert [a.attention for a in attempts if not a.owners] == [["3 matches nobody on the roster."]]
 
 
 def test_ids_differ_by_more_than_case_and_stay_the_same(tmp_path):

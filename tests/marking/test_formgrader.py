@@ -11,7 +11,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tdkit.records import Student
+from tdkit.roster.student import Student
 from tests.gradebook.desk import NAME, work
 
 SCRIPT = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"

@@ -5,7 +5,7 @@ import csv
 import openpyxl
 import pytest
 
-from tdkit.records import Student
+from tdkit.roster.student import Student
 from tests.gradebook.desk import NAME, work
 
 

@@ -2,7 +2,6 @@
 
 from datetime import UTC, datetime
 
-from tdkit.records import ClassStanding, Mark, Standing, Stray, Student
 from tdkit.results import (
     CounterExample,
     CriterionResult,
@@ -13,6 +12,8 @@ from tdkit.results import (
     QuestionInfo,
     QuestionResult,
 )
+from tdkit.roster.student import Student
+from tdkit.standings import ClassStanding, Mark, Standing, Stray
 
 QUESTIONS = [
     QuestionInfo("q_update", "code", "Q-learning's update", 40, "Write `q_update`."),

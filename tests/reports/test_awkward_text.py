@@ -5,10 +5,10 @@ import re
 import pytest
 
 from tdkit.cli.feedback import say_top
-from tdkit.records import Stray
 from tdkit.reports import write_reports
 from tdkit.reports.student_page import student_page
 from tdkit.results import CounterExample, ErrorSite
+from tdkit.standings import Stray
 from tests.reports import made_up
 
 MARKUP = (

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from tdkit.blueprint import load_blueprint
+from tdkit.course.materials import load_materials
 from tdkit.handout import build_handout, fill_in, right_answers
 from tests.support import Kit
 
@@ -19,11 +19,11 @@ def q_update(Q, s, a, r, s_next, terminal, alpha, gamma):
 @pytest.fixture(scope="module")
 def kit(tmp_path_factory):
     kit = Kit.copy_to(tmp_path_factory.mktemp("course"))
-    blueprint = load_blueprint(kit.course.assignment("hw1"))
-    answers = right_answers(blueprint) | {"q_update": STALE_ROW, "two_targets": "One is $\\max_a Q$."}
+    materials = load_materials(kit.course.assignment("hw1"))
+    answers = right_answers(materials) | {"q_update": STALE_ROW, "two_targets": "One is $\\max_a Q$."}
     download = kit.root / "download"
     download.mkdir()
-    notebook = fill_in(blueprint, build_handout(blueprint, hints=False), answers)
+    notebook = fill_in(materials, build_handout(materials, hints=False), answers)
     (download / "samplemara_40117_9920031_hw1.ipynb").write_text(json.dumps(notebook))
     (download / "samplebo_40118_9920032_hw1.ipynb").touch()
     kit.grades = kit.grade("hw1", download)

@@ -3,8 +3,8 @@
 import pytest
 
 from tdkit.errors import UserError
-from tdkit.records import Stray
 from tdkit.reports import write_reports
+from tdkit.standings import Stray
 from tests.reports.made_up import class_of, missing, small_class, standing
 
 

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from tdkit.records import Mark
 from tdkit.reports.student_page import student_page
 from tdkit.results import CounterExample, QuestionResult
+from tdkit.standings import Mark
 from tests.reports import made_up
 from tests.reports.made_up import code_mark, essay_mark, number_mark, stale_row_mark, standing
 

@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 from uv import find_uv_bin
 
-from tdkit.blueprint import load_blueprint
-from tdkit.commands.demo import demo
+from tdkit.cli.demo import demo
+from tdkit.course.materials import load_materials
 from tdkit.errors import UserError
-from tdkit.scaffold.mishaps import MISHAPS
+from tdkit.scaffold.awkward_files import AWKWARD_FILES
 from tdkit.scaffold.sample_class import write_class
 from tests.support import ROOT, Kit
 
@@ -96,9 +96,9 @@ def test_a_folder_that_is_not_the_demos_is_left_alone(tmp_path, kind):
 
 
 def test_the_made_up_class_is_distinct_repeatable_and_graded_as_it_was_made(kit, tmp_path):
-    blueprint = load_blueprint(kit.course.assignment("hw1"))
-    students = write_class(blueprint, tmp_path / "class", 24, seed=5, mishaps=MISHAPS)
-    again = write_class(blueprint, tmp_path / "again", 24, seed=5, mishaps=MISHAPS)
+    materials = load_materials(kit.course.assignment("hw1"))
+    students = write_class(materials, tmp_path / "class", 24, seed=5, awkward_files=AWKWARD_FILES)
+    again = write_class(materials, tmp_path / "again", 24, seed=5, awkward_files=AWKWARD_FILES)
     files = [student.path.read_bytes() for student in students]
     assert files == [student.path.read_bytes() for student in again] and len(set(files)) == 24
 

@@ -9,7 +9,7 @@ import sys
 import nbformat
 import pytest
 
-from tdkit.blueprint import load_blueprint
+from tdkit.course.materials import load_materials
 from tdkit.errors import UserError
 from tdkit.handout import build_handout, fill_in, notebook_bytes
 from tdkit.handout.building import new_cell
@@ -45,8 +45,8 @@ def test_the_authors_page_adds_a_question_that_is_graded_rightly(kit, tmp_path):
 
     assignment = kit.course.assignment("hw4")
     assert 'grader.check(\\"softmax\\")' in assignment.handout.read_text()
-    blueprint = load_blueprint(assignment)
-    handout = build_handout(blueprint)
+    materials = load_materials(assignment)
+    handout = build_handout(materials)
     answers = {
         "stable": "return np.exp(scores - np.logaddexp.reduce(scores))",
         "overflows": "return np.exp(scores) / np.exp(scores).sum()",
@@ -54,7 +54,7 @@ def test_the_authors_page_adds_a_question_that_is_graded_rightly(kit, tmp_path):
     (tmp_path / "class").mkdir()
     for student, body in answers.items():
         code = f"import numpy as np\ndef softmax(scores):\n    {body}"
-        notebook = fill_in(blueprint, handout, {"softmax": code})
+        notebook = fill_in(materials, handout, {"softmax": code})
         (tmp_path / "class" / f"{student}.ipynb").write_bytes(notebook_bytes(notebook))
     marks = kit.grade("hw4", tmp_path / "class")
     assert [marks[student]["questions"]["softmax"]["score"] for student in answers] == [5, 0]

@@ -1,10 +1,10 @@
 """What an assignment's tests, answer key and catalogue of mistakes are written with."""
 
 from tdkit.authoring.answers import Choice, Choices, Matching, Number, Sheet, Written
-from tdkit.authoring.calls import Enough, Function, Outcome, Raised, repeat, run_all
 from tdkit.authoring.catalogue import Catalogue, Parts, Probe
 from tdkit.authoring.values import close, is_number, show
 from tdkit.results import CounterExample, Mistake
+from tdkit.sandbox.calls import Enough, Function, Outcome, Raised, repeat, run_all
 
 __all__ = [
     "Catalogue",

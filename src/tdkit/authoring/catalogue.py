@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tdkit.authoring.calls import Function, Outcome, is_handle, run_all
 from tdkit.authoring.values import close, show
 from tdkit.results import CounterExample, Mistake
+from tdkit.sandbox.calls import Function, Outcome, is_handle, run_all
 
 Parts = Mapping[str, Any]
 """Keyword arguments for a catalogue's `build`. Two mistakes combine if they set different parts."""

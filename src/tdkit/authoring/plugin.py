@@ -12,16 +12,16 @@ from typing import Any
 import numpy as np
 import pytest
 
-from tdkit.authoring.calls import Function
 from tdkit.course import Assignment, Course, load_course
 from tdkit.course.modules import activate, import_from
 from tdkit.errors import UserError
+from tdkit.sandbox.calls import Function
 
 FIXTURES = ("seed", "rng", "reference", "passed")
 
 
 @dataclass
-class Bench:
+class FixtureState:
     """What the fixtures hand out at this moment."""
 
     course: Course
@@ -40,7 +40,7 @@ class Bench:
         return self._owners[test_file]
 
 
-BENCH = pytest.StashKey[Bench]()
+FIXTURE_STATE = pytest.StashKey[FixtureState]()
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -49,12 +49,12 @@ def pytest_configure(config: pytest.Config) -> None:
         "criterion(id=None, weight=1, supporting=False): what a hidden test's share of the points is for. "
         "A supporting criterion counts only once another, not supporting, is met.",
     )
-    if BENCH not in config.stash:
+    if FIXTURE_STATE not in config.stash:
         try:
-            config.stash[BENCH] = Bench(load_course(config.rootpath))
+            config.stash[FIXTURE_STATE] = FixtureState(load_course(config.rootpath))
         except UserError as error:
             raise pytest.UsageError(str(error)) from None
-    course = config.stash[BENCH].course
+    course = config.stash[FIXTURE_STATE].course
     activate(course)
     questions = ModuleType("tdkit_questions")
     for assignment in course.assignments.values():
@@ -65,12 +65,12 @@ def pytest_configure(config: pytest.Config) -> None:
 
 def pytest_runtest_setup(item: pytest.Item) -> None:
     # An earlier test may have loaded another course, whose modules have the same names.
-    activate(item.config.stash[BENCH].course)
+    activate(item.config.stash[FIXTURE_STATE].course)
 
 
 def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
     # Collecting there would run a student's conftest.py unconfined.
-    course = config.stash[BENCH].course
+    course = config.stash[FIXTURE_STATE].course
     folders = [course.data / name for name in ("submitted", "autograded", "attempts", "downloaded")]
     if course.data != course.root:
         folders.append(course.data)
@@ -80,7 +80,7 @@ def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool 
 def _question_fixture(name: str) -> Any:
     @pytest.fixture(name=name)
     def function_under_test(request: pytest.FixtureRequest) -> Function:
-        functions = request.config.stash[BENCH].functions
+        functions = request.config.stash[FIXTURE_STATE].functions
         return functions[name] if name in functions else getattr(request.getfixturevalue("reference"), name)
 
     return function_under_test
@@ -89,14 +89,14 @@ def _question_fixture(name: str) -> Any:
 @pytest.fixture
 def reference(request: pytest.FixtureRequest) -> ModuleType | None:
     """The assignment's module in solutions/."""
-    assignment = request.config.stash[BENCH].assignment(request.path)
+    assignment = request.config.stash[FIXTURE_STATE].assignment(request.path)
     return import_from(assignment, assignment.solution)
 
 
 @pytest.fixture
 def seed(request: pytest.FixtureRequest) -> int:
     """From the course's seed and this test's name: the same for every student, and new each term."""
-    return request.config.stash[BENCH].assignment(request.path).derive_seed(request.node.name)
+    return request.config.stash[FIXTURE_STATE].assignment(request.path).derive_seed(request.node.name)
 
 
 @pytest.fixture
@@ -107,4 +107,4 @@ def rng(seed: int) -> np.random.Generator:
 @pytest.fixture
 def passed(request: pytest.FixtureRequest) -> Callable[[str], bool]:
     """Whether an earlier criterion of this question was met, so that one mistake need not cost twice."""
-    return lambda criterion: criterion not in request.config.stash[BENCH].failed
+    return lambda criterion: criterion not in request.config.stash[FIXTURE_STATE].failed

@@ -1,12 +1,59 @@
-"""The command line: it parses, calls and prints. Commands import what they need late, to start quickly."""
+"""The command line: a module a command, which parses, calls and prints. Only the one that runs is loaded."""
 
 import io
 import sys
+from importlib import import_module
 
-from tdkit.cli import authors, feedback, gradescope, grading, platforms, setup, staff  # noqa: F401
-from tdkit.cli.app import app
+import click
+
 from tdkit.errors import UserError
 from tdkit.wording import printable
+
+COMMANDS = {
+    "demo": "Grade a made-up class in ./tdkit-demo/, and write its reports.",
+    "init": "Start a complete course of your own, with a new random seed.",
+    "release": "Write the handout: the one file that students get.",
+    "roster": "Read who is in the class.",
+    "grade": "Take in submissions, and grade whatever is new or out of date.",
+    "status": "Show where each assignment stands.",
+    "show": "Print one student's result, decisions and attempts.",
+    "resolve": "Settle a case that needs attention, and grade it.",
+    "extend": "Move one student's due date.",
+    "override": "Set a score, excuse a student or give an explicit zero.",
+    "mark": "Mark written answers, in formgrader or in spreadsheets.",
+    "feedback": "Write a report for each student, and one for the class.",
+    "export": "Write the marks as a CSV, or for a platform to import.",
+    "gradescope": "Write the autograder zip for Gradescope.",
+    "new": "Add a small working assignment to edit.",
+    "solution": "Write the handout with the reference answers filled in.",
+    "verify": "Prove that right answers pass and wrong ones are caught.",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        if sys.platform == "win32":
+            raise UserError("Student code cannot be confined on Windows itself. Run tdkit in WSL2.")
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        command.name, command.help = cmd_name, COMMANDS[cmd_name]
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(package_name="tdkit")
+def app() -> None:
+    """Release, grade and give feedback on notebook assignments."""
 
 
 def main() -> None:
@@ -16,9 +63,7 @@ def main() -> None:
         app(prog_name="tdkit")
     except (UserError, OSError) as error:
         text = (
-            f"{error.filename}: {error.strerror}"
-            if isinstance(error, OSError) and error.filename
-            else str(error)
+            f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else error
         )
-        print("tdkit:", printable(" ".join(text.splitlines())), file=sys.stderr)
+        print("tdkit:", printable(" ".join(str(text).splitlines())), file=sys.stderr)
         sys.exit(1)

@@ -1,52 +1,62 @@
-"""`feedback`."""
+"""`tdkit feedback`."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from tdkit.cli.app import app, assignment_argument
-from tdkit.cli.printing import say, say_table
+from tdkit.cli._arguments import (
+    assignment_argument,
+)
+from tdkit.cli._printing import say, say_table
+from tdkit.course import Assignment
 from tdkit.errors import UserError
+from tdkit.gradebook import open_gradebook
+from tdkit.gradebook.term import private_folder
+from tdkit.platforms.feedback_zip import write_feedback_zip, zip_platform
+from tdkit.reports import Feedback, write_reports
+from tdkit.reports.summary import Summary
 from tdkit.wording import count
-
-if TYPE_CHECKING:
-    from tdkit.reports.summary import Summary
 
 ROWS_SHOWN = 8
 
 
-@app.command()
+@click.command()
 @assignment_argument
 @click.option("--section", metavar="NAME", help="Only this section's students and class report.")
 @click.option("--by-section", is_flag=True, help="Also write a class report for each section.")
-@click.option("--to", metavar="PLATFORM", help="Also zip the pages for canvas, moodle or d2l.")
+@click.option("--to", metavar="PLATFORM", help="Also zip the pages for a platform, such as canvas.")
 @click.option("--output", "-o", type=Path, metavar="FILE", help="Where the zip goes. Default: term/reports/.")
-def feedback(
-    assignment: str, section: str | None, by_section: bool, to: str | None, output: Path | None
+def command(
+    assignment: Assignment, section: str | None, by_section: bool, to: str | None, output: Path | None
 ) -> None:
-    """Write a report for each student, and one for the class."""
-    from tdkit.commands import feedback as command
-    from tdkit.course import find_course
-
     if output and to is None:
         raise UserError("-o goes with --to, as in `--to canvas -o feedback.zip`.")
     if to is not None and section is not None:
         raise UserError("--to packs the whole class, since a group can span sections. Leave out --section.")
-    chosen = find_course().assignment(assignment)
-    usual_zip = None if to is None else command.default_zip(chosen, to)
-    done = command.feedback(chosen, section=section, by_section=by_section)
+    platform = None if to is None else zip_platform(to)
+    done = feedback(assignment, section=section, by_section=by_section)
     say_top(done.summary)
-    say(f"\nWrote {count(len(done.pages), 'student report')} under {chosen.course.data / 'feedback'}")
+    say(f"\nWrote {count(len(done.pages), 'student report')} under {assignment.course.data / 'feedback'}")
     say(f"Class report: {done.class_report}")
     for path in done.section_reports:
         say(f"Section report: {path}")
-    if to and usual_zip:
-        say(command.zip_for_platform(done, to, output or usual_zip))
+    if platform:
+        usual = assignment.course.data / "reports" / f"{assignment.name}-{platform.key}.zip"
+        say(write_feedback_zip(platform, done.summary.report, done.pages, output or usual))
 
 
-def say_top(summary: "Summary") -> None:
+def feedback(assignment: Assignment, *, section: str | None = None, by_section: bool = False) -> Feedback:
+    """Writes the reports of the class, or of one section. `by_section` adds a class report for each."""
+    with open_gradebook(assignment.course) as gradebook:
+        report = gradebook.class_standing(assignment)
+        private_folder(assignment.course, "reports")
+        done = write_reports(report, assignment.course.data, section=section, by_section=by_section)
+        gradebook.prepare_feedback(assignment)
+    return done
+
+
+def say_top(summary: Summary) -> None:
     """The top of the class report."""
     report, spread = summary.report, summary.spread
     say(

@@ -1,20 +1,27 @@
-"""`gradescope`."""
+"""`tdkit gradescope`."""
 
 from pathlib import Path
 
 import click
 
-from tdkit.cli.app import app, assignment_argument
-from tdkit.cli.printing import say
+from tdkit.cli._arguments import (
+    assignment_argument,
+    output_option,
+    refuse_student_folders,
+)
+from tdkit.cli._printing import say
+from tdkit.course import Assignment
+from tdkit.course.materials import load_materials
+from tdkit.files import write_atomically
+from tdkit.gradescope.packing import autograder_zip
 
 
-@app.command()
+@click.command()
 @assignment_argument
-@click.option("--output", "-o", type=Path, required=True, metavar="FILE", help="The zip to write.")
-def gradescope(assignment: str, output: Path) -> None:
-    """Write the autograder zip for Gradescope."""
-    from tdkit.commands.gradescope import gradescope
-    from tdkit.course import find_course
-
-    points = gradescope(find_course().assignment(assignment), output)
+@output_option
+def command(assignment: Assignment, output: Path) -> None:
+    refuse_student_folders(assignment.course, output)
+    materials = load_materials(assignment)
+    write_atomically(output, autograder_zip(materials))
+    points = sum(each.info.max_score for each in materials.questions.values() if each.info.kind != "written")
     say(f"Wrote {output}. Keep it private. In Gradescope, set the autograder's points to {points:g}.")

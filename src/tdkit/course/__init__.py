@@ -1,13 +1,8 @@
-"""course.toml, and where everything in a course lives. Light to import: every command needs it."""
+"""course.toml, where everything in a course lives, and an assignment's materials for one term.
 
-from tdkit.course.model import (
-    Assignment,
-    Course,
-    LatePolicy,
-    Limits,
-    bundled_course,
-    find_course,
-    load_course,
-)
+Every command needs this module, so it leaves out `materials`, which loads NumPy.
+"""
 
-__all__ = ["Assignment", "Course", "LatePolicy", "Limits", "bundled_course", "find_course", "load_course"]
+from tdkit.course.model import Assignment, Course, bundled_course, find_course, load_course
+
+__all__ = ["Assignment", "Course", "bundled_course", "find_course", "load_course"]

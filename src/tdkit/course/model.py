@@ -7,9 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from tdkit.course.settings import AssignmentSettings, Settings, read_settings
-from tdkit.course.settings import LatePolicy as LatePolicy
-from tdkit.course.settings import Limits as Limits
+from tdkit.course.settings import AssignmentSettings, LatePolicy, Settings, read_settings
 from tdkit.errors import UserError
 from tdkit.files import PACKAGE
 

@@ -12,21 +12,13 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from tdkit.errors import UserError
+from tdkit.sandbox.limits import Limits
 
 ASSIGNMENT_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 _RESERVED = ("seed", "rng", "reference", "passed", "grader", "request", "tmp_path")
 
-Seconds = Annotated[float, Meta(gt=0, le=86_400)]
 Percent = Annotated[float, Meta(ge=0, le=100)]
 T = TypeVar("T")
-
-
-class Limits(Struct, frozen=True, forbid_unknown_fields=True):
-    cell_seconds: Seconds = 5
-    question_seconds: Seconds = 3
-    submission_seconds: Seconds = 60
-    memory_mb: Annotated[int, Meta(ge=64, le=1 << 20)] = 1024
-    disk_mb: Annotated[int, Meta(ge=1, le=1 << 20)] = 64
 
 
 class LatePolicy(Struct, frozen=True, forbid_unknown_fields=True):

@@ -1,7 +1,7 @@
 """Mistakes that any Python function can make, whatever the subject."""
 
 from tdkit.authoring import Mistake, Raised
-from tdkit.authoring.calls import Stopped
+from tdkit.sandbox.calls import Stopped
 
 KEEPS_STATE = Mistake(
     "keeps-state",

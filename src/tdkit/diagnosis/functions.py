@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import Any
 
 from tdkit.authoring import Catalogue, CounterExample, Function, Mistake, Probe
-from tdkit.authoring.calls import Stopped
 from tdkit.diagnosis.common import KEEPS_STATE
 from tdkit.diagnosis.conditions import when_it_fails
 from tdkit.diagnosis.search import Lineup, Suspect, pairs, singles, with_habits
 from tdkit.results import Diagnosis
+from tdkit.sandbox.calls import Stopped
 
 _EXAMPLES_OF_A_KNOWN_MISTAKE = 3
 _FLOAT = re.compile(r"np\.float64\(([^)]+)\)|(-?\d+\.\d+(?:e[-+]\d+)?)")

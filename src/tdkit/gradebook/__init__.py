@@ -1,5 +1,5 @@
 """All student data: attempts, results, hand marks and decisions, in an nbgrader course directory."""
 
-from tdkit.gradebook.book import Gradebook, open_gradebook
+from tdkit.gradebook.gradebook import Gradebook, open_gradebook
 
 __all__ = ["Gradebook", "open_gradebook"]

@@ -4,13 +4,13 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from tdkit.gradebook.attempts import NOBODY, KeptAttempt
+from tdkit.gradebook.assignment_book import AssignmentBook
+from tdkit.gradebook.attempts import NOBODY, Attempt
 from tdkit.gradebook.database import digest
-from tdkit.gradebook.ledger import Ledger
 from tdkit.gradebook.students import load_students, save_students
-from tdkit.records import Student
+from tdkit.roster.student import Student
 
-Arrival = tuple[tuple[Student, ...], KeptAttempt]
+Arrival = tuple[tuple[Student, ...], Attempt]
 """An attempt whose files are kept, with its owners."""
 
 _PLAIN = ("", "nbgrader")
@@ -19,9 +19,9 @@ _PLAIN = ("", "nbgrader")
 class Arrivals:
     """Use it inside one transaction."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
-        self._kept = ledger.attempts()
+    def __init__(self, book: AssignmentBook) -> None:
+        self._book = book
+        self._kept = book.attempts()
         self._run = max((attempt.run for kept in self._kept.values() for attempt in kept), default=0) + 1
 
     def file(self, arrivals: list[Arrival], source: str, *, insist: bool = False) -> None:
@@ -41,9 +41,7 @@ class Arrivals:
         self._follow_new_owners(by_student, insist)
         self._forget_strays(by_student, source, insist)
 
-    def add(
-        self, student: str, attempt: KeptAttempt, *, renew: bool = False, revive: bool = False
-    ) -> KeptAttempt:
+    def add(self, student: str, attempt: Attempt, *, renew: bool = False, revive: bool = False) -> Attempt:
         """The stored attempt. One seen before keeps its edits, and its place unless it is renewed."""
         kept = self._kept[student]
         known = self.find(student, attempt)
@@ -57,10 +55,10 @@ class Arrivals:
                 updated.withdrawn, updated.given_to = known.withdrawn, known.given_to
             kept[known.number - 1] = updated
         if updated != known:
-            self._ledger.save_attempt(student, updated)
+            self._book.save_attempt(student, updated)
         return updated
 
-    def hand_over(self, holder: str, attempts: list[KeptAttempt], heir: str) -> list[KeptAttempt]:
+    def hand_over(self, holder: str, attempts: list[Attempt], heir: str) -> list[Attempt]:
         """Takes attempts from their holder, and returns them as `heir`'s. With no heir they are set aside."""
         given = []
         for attempt in attempts:
@@ -69,18 +67,18 @@ class Arrivals:
                 copy = replace(attempt, attention=() if holder == NOBODY else attempt.attention)
                 given.append(self.add(heir, copy, renew=True, revive=True))
             self._withdraw(holder, attempt, given_to=heir)
-        self._ledger.pass_on_marks(holder, heir)
+        self._book.pass_on_marks(holder, heir)
         return given
 
-    def find(self, student: str, attempt: KeptAttempt) -> KeptAttempt | None:
+    def find(self, student: str, attempt: Attempt) -> Attempt | None:
         for known in self._kept[student]:
             alike = known.files == attempt.files and (student != NOBODY or known.origin == attempt.origin)
             if alike and known.identity == attempt.identity:
                 return known
         return None
 
-    def _file_for(self, student: str, attempts: list[KeptAttempt], source: str, insist: bool) -> None:
-        db, key = self._ledger.db, [self._ledger.assignment.name, source, student]
+    def _file_for(self, student: str, attempts: list[Attempt], source: str, insist: bool) -> None:
+        db, key = self._book.db, [self._book.assignment.name, source, student]
         query = "SELECT digest FROM tdkit_source WHERE assignment = ? AND source = ? AND student = ?"
         before = db.execute(query, key).fetchone()
         now = (digest(sorted(attempt.identity for attempt in attempts)),)
@@ -91,20 +89,20 @@ class Arrivals:
         if now != before:
             db.execute("INSERT OR REPLACE INTO tdkit_source VALUES (?, ?, ?, ?)", [*key, *now])
 
-    def _heir(self, student: str, attempt: KeptAttempt) -> str:
+    def _heir(self, student: str, attempt: Attempt) -> str:
         return next((old.given_to for old in self._kept[student] if _place(old) == _place(attempt)), "")
 
     def _save_owners(self, arrivals: list[Arrival]) -> None:
-        known = load_students(self._ledger.db)
+        known = load_students(self._book.db)
         for owners, _ in arrivals:
             for owner in owners:
                 old = known.get(owner.id)
                 new = replace(owner, aliases=old.aliases | owner.aliases) if old else owner
                 if new != old:
                     known[owner.id] = new
-                    save_students(self._ledger.db, [new])
+                    save_students(self._book.db, [new])
 
-    def _follow_new_owners(self, filed: dict[str, list[KeptAttempt]], insist: bool) -> None:
+    def _follow_new_owners(self, filed: dict[str, list[Attempt]], insist: bool) -> None:
         """A platform's attempt leaves whoever had it, if a roster has since shown it to be another's."""
         owners = defaultdict(set)
         for student, attempts in filed.items():
@@ -119,13 +117,13 @@ class Arrivals:
                     for heir in now:
                         self._pass_on(student, attempt, heir)
 
-    def _pass_on(self, holder: str, attempt: KeptAttempt, heir: str) -> None:
+    def _pass_on(self, holder: str, attempt: Attempt, heir: str) -> None:
         if attempt.edits and (theirs := self.find(heir, attempt)):
             theirs.edits, theirs.mended = attempt.edits, attempt.mended
-            self._ledger.save_attempt(heir, theirs)
-        self._ledger.pass_on_marks(holder, heir)
+            self._book.save_attempt(heir, theirs)
+        self._book.pass_on_marks(holder, heir)
 
-    def _forget_strays(self, filed: dict[str, list[KeptAttempt]], source: str, insist: bool) -> None:
+    def _forget_strays(self, filed: dict[str, list[Attempt]], source: str, insist: bool) -> None:
         """A stray goes when it comes again: with an owner, under a better name, or in a newer version."""
         attempts = [attempt for attempts in filed.values() for attempt in attempts]
         origins = {attempt.origin for attempt in attempts}
@@ -138,12 +136,10 @@ class Arrivals:
             if same_name or (same_files and (insist or stray.source == source)):
                 self._withdraw(NOBODY, stray, moved=not insist)
 
-    def _withdraw(
-        self, student: str, attempt: KeptAttempt, *, given_to: str = "", moved: bool = False
-    ) -> None:
+    def _withdraw(self, student: str, attempt: Attempt, *, given_to: str = "", moved: bool = False) -> None:
         attempt.withdrawn, attempt.given_to, attempt.moved = True, given_to, moved
-        self._ledger.save_attempt(student, attempt)
+        self._book.save_attempt(student, attempt)
 
 
-def _place(attempt: KeptAttempt) -> tuple[str, str]:
+def _place(attempt: Attempt) -> tuple[str, str]:
     return attempt.platform, attempt.origin

@@ -16,7 +16,7 @@ Files = dict[str, str]
 """Each file's name as handed in, and the name of its original in attempts/."""
 
 
-class KeptAttempt(Struct, omit_defaults=True):
+class Attempt(Struct, omit_defaults=True):
     origin: str
     files: Files
     number: int = 0
@@ -61,10 +61,10 @@ class KeptAttempt(Struct, omit_defaults=True):
             self.mended = self.attention
 
 
-class Counting(Struct, frozen=True):
+class Selection(Struct, frozen=True):
     """The work that a student is graded on."""
 
-    attempt: KeptAttempt | None = None
+    attempt: Attempt | None = None
     chosen: str | None = None
     work: str = ""
     """A digest of what the engine is given. Empty if nothing was handed in."""
@@ -72,10 +72,10 @@ class Counting(Struct, frozen=True):
     notes: tuple[str, ...] = ()
 
 
-def counting(attempts: list[KeptAttempt], decisions: InForce) -> Counting:
+def counting(attempts: list[Attempt], decisions: InForce) -> Selection:
     live = [attempt for attempt in attempts if not attempt.withdrawn]
     if not live:
-        return Counting()
+        return Selection()
     pinned = decisions.on("attempt")
     if pinned and not attempts[pinned.attempt - 1].withdrawn:
         attempt = attempts[pinned.attempt - 1]
@@ -85,12 +85,12 @@ def counting(attempts: list[KeptAttempt], decisions: InForce) -> Counting:
     latest = _latest(live)
     if len({attempt.contents for attempt in latest}) > 1:
         problem = f"There are several attempts, and their order is unknown: {_names(latest)}."
-        return Counting(work=digest([attempt.identity for attempt in latest]), attention=(problem,))
+        return Selection(work=digest([attempt.identity for attempt in latest]), attention=(problem,))
     notes = [f"The latest of {len(live)} attempts counts."] if len(live) > len(latest) else []
     return _count(latest[0], decisions, [], notes)
 
 
-def _count(attempt: KeptAttempt, decisions: InForce, problems: list[str], notes: list[str]) -> Counting:
+def _count(attempt: Attempt, decisions: InForce, problems: list[str], notes: list[str]) -> Selection:
     files = attempt.current_files
     choice = decisions.on("file")
     chosen = choice.file if choice and choice.attempt == attempt.number and choice.file in files else None
@@ -99,10 +99,10 @@ def _count(attempt: KeptAttempt, decisions: InForce, problems: list[str], notes:
     problems += [problem for problem in attempt.attention if problem not in attempt.mended]
     if not files and not problems:
         problems.append(f"{attempt.origin} holds no file to grade.")
-    return Counting(attempt, chosen, digest([files, chosen]), tuple(problems), (*attempt.notes, *notes))
+    return Selection(attempt, chosen, digest([files, chosen]), tuple(problems), (*attempt.notes, *notes))
 
 
-def _latest(attempts: list[KeptAttempt]) -> list[KeptAttempt]:
+def _latest(attempts: list[Attempt]) -> list[Attempt]:
     """The platform's order decides where it gives one. Otherwise the work that reached us last is latest."""
     if len(attempts) == 1:
         return attempts
@@ -116,10 +116,10 @@ def _latest(attempts: list[KeptAttempt]) -> list[KeptAttempt]:
     return [next((twin for twin in finalists if twin.contents == found.contents), found) for found in latest]
 
 
-def _highest(attempts: list[KeptAttempt], key: Callable[[KeptAttempt], Any]) -> list[KeptAttempt]:
+def _highest(attempts: list[Attempt], key: Callable[[Attempt], Any]) -> list[Attempt]:
     best = max(map(key, attempts), default=None)
     return [attempt for attempt in attempts if key(attempt) == best]
 
 
-def _names(attempts: list[KeptAttempt]) -> str:
+def _names(attempts: list[Attempt]) -> str:
     return ", ".join(f"{attempt.origin} (attempt {attempt.number})" for attempt in attempts)

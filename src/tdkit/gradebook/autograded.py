@@ -10,11 +10,11 @@ from typing import Any
 
 from tdkit.course import Assignment
 from tdkit.files import write_if_changed
+from tdkit.gradebook.assignment_book import AssignmentBook
 from tdkit.gradebook.database import encode
-from tdkit.gradebook.dossier import Dossier
-from tdkit.gradebook.ledger import Ledger
-from tdkit.records import Mark, Standing
+from tdkit.gradebook.student_record import StudentRecord
 from tdkit.results import QuestionInfo
+from tdkit.standings import Mark, Standing
 
 Cell = dict[str, Any]
 
@@ -23,9 +23,9 @@ def page_path(assignment: Assignment, student: str) -> Path:
     return assignment.course.data.joinpath("autograded", student, assignment.name, f"{assignment.name}.ipynb")
 
 
-def write_page(ledger: Ledger, dossier: Dossier, standing: Standing | None = None) -> None:
-    """Written answers come first, so that formgrader opens on them. The dossier holds the full result."""
-    questions, standing = ledger.questions, standing or ledger.standing(dossier)
+def write_page(book: AssignmentBook, record: StudentRecord, standing: Standing | None = None) -> None:
+    """Written answers come first, so that formgrader opens on them. The record holds the full result."""
+    questions, standing = book.questions, standing or book.standing(record)
     cells = (
         [_cell("**Needs attention**\n\n" + _as_text("\n".join(standing.attention)))]
         if standing.attention
@@ -33,7 +33,7 @@ def write_page(ledger: Ledger, dossier: Dossier, standing: Standing | None = Non
     )
     for question in questions:
         if question.kind == "written":
-            cells += _written(question, standing.marks[question.id], dossier)
+            cells += _written(question, standing.marks[question.id], record)
     cells.append(_cell("## Marked automatically"))
     cells += [
         _automatic(question, standing.marks[question.id])
@@ -45,13 +45,13 @@ def write_page(ledger: Ledger, dossier: Dossier, standing: Standing | None = Non
         _cell("", QuestionInfo("use-tdkit-feedback-instead", "code", "", 0, "")) | {"cell_type": "raw"}
     )
     notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
-    write_if_changed(page_path(ledger.assignment, standing.student.id), encode(notebook).encode())
+    write_if_changed(page_path(book.assignment, standing.student.id), encode(notebook).encode())
 
 
-def _written(question: QuestionInfo, mark: Mark, dossier: Dossier) -> list[Cell]:
+def _written(question: QuestionInfo, mark: Mark, record: StudentRecord) -> list[Cell]:
     parts = ["**Rubric**", "\n".join(f"- {line}" for line in question.rubric)] if question.rubric else []
     parts += filter(None, [question.guide, mark.decision and _as_text(mark.decision)])
-    if mark.to_mark and (earlier := dossier.earlier_mark(question.id)):
+    if mark.to_mark and (earlier := record.earlier_mark(question.id)):
         parts.append(f"**Mark again:** the answer has changed since it was given {earlier.score:g}.")
         parts.append(_as_text(earlier.comment) if earlier.comment else "")
     answer = _as_text(mark.result.answer or "(no answer)", font="inherit")

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from tdkit.gradebook import totals
-from tdkit.gradebook.dossier import Dossier
-from tdkit.gradebook.ledger import Ledger
-from tdkit.records import Standing
+from tdkit.gradebook.assignment_book import AssignmentBook
+from tdkit.gradebook.student_record import StudentRecord
+from tdkit.standings import Standing
 from tdkit.wording import count
 
 
@@ -25,24 +25,24 @@ class Change(Struct, frozen=True):
 class Before:
     """The class as it stood when a run began."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
-        self._questions = ledger.questions
-        self._penalties = ledger.nbgrader.penalties()
-        self._dossiers = {
-            dossier.student.id: dossier
-            for dossier in ledger.dossiers()
-            if dossier.current or dossier.decisions.about("zero", dossier.counting.work)
+    def __init__(self, book: AssignmentBook) -> None:
+        self._book = book
+        self._questions = book.questions
+        self._penalties = book.nbgrader.penalties()
+        self._records = {
+            record.student.id: record
+            for record in book.records()
+            if record.current or record.decisions.about("zero", record.counting.work)
         }
 
-    def change(self, dossier: Dossier, new: Standing) -> Change | None:
-        student = dossier.student.id
-        earlier, penalty = self._dossiers.get(student), self._penalties.get(student, 0.0)
-        if not earlier or (_basis(earlier), penalty) == (_basis(dossier), new.late_penalty):
+    def change(self, record: StudentRecord, new: Standing) -> Change | None:
+        student = record.student.id
+        earlier, penalty = self._records.get(student), self._penalties.get(student, 0.0)
+        if not earlier or (_basis(earlier), penalty) == (_basis(record), new.late_penalty):
             return None
         # A score that a marker typed meanwhile is no doing of this run's.
-        earlier.hand_marks = dossier.hand_marks
-        old = totals.standing(earlier, self._ledger.assignment, self._questions)
+        earlier.hand_marks = record.hand_marks
+        old = totals.standing(earlier, self._book.assignment, self._questions)
         was, now = ({name: mark.score for name, mark in side.marks.items()} for side in (old, new))
         changed = {
             name: (was.get(name), now.get(name)) for name in was | now if was.get(name) != now.get(name)
@@ -53,11 +53,11 @@ class Before:
             return None
         return Change(student, total, new.score, changed, (penalty, new.late_penalty))
 
-    def unscaled(self, dossiers: list[Dossier]) -> Iterator[str]:
+    def unscaled(self, records: list[StudentRecord]) -> Iterator[str]:
         """A sentence for each question whose points have changed under scores that people gave."""
         was = {question.id: question.max_score for question in self._questions}
-        given = Counter(name for dossier in dossiers for name in totals.set_by_hand(dossier))
-        for question in self._ledger.questions:
+        given = Counter(name for record in records for name in totals.set_by_hand(record))
+        for question in self._book.questions:
             if given[question.id] and was.get(question.id) not in (None, question.max_score):
                 yield (
                     f"{question.id} is now out of {question.max_score:g}, not {was[question.id]:g}."
@@ -65,6 +65,6 @@ class Before:
                 )
 
 
-def _basis(dossier: Dossier) -> object:
-    graded = dossier.current
-    return dossier.counting.work, graded and (graded.fingerprint, graded.scores, graded.answers)
+def _basis(record: StudentRecord) -> object:
+    graded = record.current
+    return record.counting.work, graded and (graded.fingerprint, graded.scores, graded.answers)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tdkit.course import Assignment
+from tdkit.course.titles import assignments_named, is_called
 from tdkit.gradebook.originals import TIMESTAMP, original_name, originals_folder
 
 _WORK = (".ipynb", ".zip")
@@ -50,8 +51,6 @@ def gathered(assignment: Assignment, paths: list[Path]) -> Iterator[Path]:
 
 
 def _files_for(assignment: Assignment, path: Path) -> list[Path]:
-    from tdkit.intake.titles import is_called
-
     if path.is_symlink():
         return [path]
     if path.is_file():
@@ -75,8 +74,6 @@ def _stamps(file: Path) -> set[str]:
 
 def _other_clues(assignment: Assignment, file: Path) -> set[str]:
     """The assignments that its name mentions, or else that have taken it in already."""
-    from tdkit.intake.titles import assignments_named
-
     if named := assignments_named(file.name, assignment.course):
         return set(named)
     original = original_name(file.name, file.read_bytes())

@@ -11,10 +11,10 @@ from typing import Any
 
 from tdkit.course import Assignment
 from tdkit.gradebook.database import storable
-from tdkit.gradebook.dossier import HandMark
 from tdkit.gradebook.nbgrader_config import DEFAULT_COURSE_ID
-from tdkit.records import Standing
+from tdkit.gradebook.student_record import HandMark
 from tdkit.results import QuestionInfo
+from tdkit.standings import Standing
 
 # Stock autograde starts the kernel named here. There is none, so even without our config it runs nothing.
 _KERNEL = json.dumps({"name": "use-tdkit-grade-instead", "display_name": "tdkit", "language": "python"})

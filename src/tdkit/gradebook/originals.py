@@ -7,8 +7,8 @@ from pathlib import Path
 
 from tdkit.course import Assignment
 from tdkit.files import write_atomically
-from tdkit.gradebook.attempts import Files, KeptAttempt
-from tdkit.records import Attempt
+from tdkit.gradebook.attempts import Attempt, Files
+from tdkit.intake.hand_in import HandIn
 
 TIMESTAMP = "timestamp.txt"
 SECRET = "submission_secret.txt"
@@ -25,23 +25,22 @@ def paths_of(assignment: Assignment, files: Files) -> dict[str, Path]:
     return {name: folder / original for name, original in files.items()}
 
 
-def keep(assignment: Assignment, attempt: Attempt) -> KeptAttempt:
-    """Stores the attempt's files. Those that nbgrader's exchange adds are not the student's work."""
-    folder = originals_folder(assignment)
-    files = {}
-    for file in sorted(attempt.files, key=lambda file: file.name):
-        if file.name.partition("/")[0].lower() in (TIMESTAMP, SECRET):
-            continue
-        files[file.name] = _store(folder, file.name, file.read())
-    return KeptAttempt(
-        attempt.origin,
+def keep(assignment: Assignment, hand_in: HandIn) -> Attempt:
+    """Stores its files. Those that nbgrader's exchange adds are not the student's work."""
+    files = {
+        name: _store(originals_folder(assignment), name, data)
+        for name, data in sorted(hand_in.contents.items())
+        if name.partition("/")[0].lower() not in (TIMESTAMP, SECRET)
+    }
+    return Attempt(
+        hand_in.origin,
         files,
-        platform=attempt.platform,
-        timestamp=attempt.timestamp,
-        sequence=attempt.sequence,
-        flagged_late=attempt.flagged_late,
-        attention=attempt.attention,
-        notes=attempt.notes,
+        platform=hand_in.platform,
+        timestamp=hand_in.timestamp,
+        sequence=hand_in.sequence,
+        flagged_late=hand_in.flagged_late,
+        attention=tuple(hand_in.attention),
+        notes=tuple(hand_in.notes),
     )
 
 

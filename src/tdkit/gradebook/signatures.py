@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from tdkit.gradebook.assignment_book import AssignmentBook
 from tdkit.gradebook.database import digest
-from tdkit.gradebook.ledger import Ledger
 from tdkit.gradebook.originals import originals_folder
 
 
@@ -28,10 +28,10 @@ def signature(path: str | Path) -> str:
 class Source:
     """Paths that work is taken from. Make one before reading them, so that a change meanwhile is noticed."""
 
-    def __init__(self, ledger: Ledger, name: str, paths: Iterable[Path]) -> None:
+    def __init__(self, book: AssignmentBook, name: str, paths: Iterable[Path]) -> None:
         self.name = name
-        self._ledger = ledger
-        self._key = f"taken-in:{ledger.assignment.name}:{name}"
+        self._book = book
+        self._key = f"taken-in:{book.assignment.name}:{name}"
         try:
             self._signatures = [(str(path), signature(path)) for path in paths]
         except OSError:
@@ -40,21 +40,21 @@ class Source:
 
     def is_taken_in(self) -> bool:
         """Neither the files nor anything that decides whose they are has changed since `note`."""
-        row = self._ledger.db.execute("SELECT data FROM tdkit_document WHERE key = ?", [self._key]).fetchone()
+        row = self._book.db.execute("SELECT data FROM tdkit_document WHERE key = ?", [self._key]).fetchone()
         return bool(self._signatures and row and row[0] == self._state())
 
     def note(self) -> None:
-        self._ledger.db.execute(
+        self._book.db.execute(
             "INSERT OR REPLACE INTO tdkit_document VALUES (?, ?)", [self._key, self._state()]
         )
 
     def _state(self) -> str:
-        db, assignment = self._ledger.db, self._ledger.assignment
+        db, assignment = self._book.db, self._book.assignment
         originals = originals_folder(assignment)
         return digest(
             [
                 self._signatures,
-                self._ledger.fingerprint,
+                self._book.fingerprint,
                 signature(assignment.course.root / "course.toml"),
                 originals.is_dir() and signature(originals),
                 db.execute("SELECT * FROM student LEFT JOIN tdkit_student USING (id)").fetchall(),

@@ -8,7 +8,7 @@ import msgspec
 
 from tdkit.errors import UserError
 from tdkit.gradebook.database import encode, storable
-from tdkit.records import Student
+from tdkit.roster.student import Student
 
 # An id is a folder's name, and formgrader writes it into its pages as it is.
 _SAFE_ID = re.compile(r"(?!\.\.?\Z)[^/\\<>\"\x00-\x1f\ud800-\udfff]{1,128}")

@@ -13,12 +13,12 @@ import msgspec
 
 from tdkit.files import write_if_changed
 from tdkit.gradebook.arrivals import Arrival, Arrivals
-from tdkit.gradebook.attempts import Files, KeptAttempt
+from tdkit.gradebook.assignment_book import AssignmentBook
+from tdkit.gradebook.attempts import Attempt, Files
 from tdkit.gradebook.database import digest, encode
-from tdkit.gradebook.dossier import Dossier
-from tdkit.gradebook.ledger import Ledger
 from tdkit.gradebook.originals import SECRET, TIMESTAMP, originals_folder
 from tdkit.gradebook.signatures import signature
+from tdkit.gradebook.student_record import StudentRecord
 from tdkit.gradebook.students import load_students
 
 
@@ -38,12 +38,12 @@ class _Seen(msgspec.Struct, frozen=True):
 
 
 class SubmittedFolder:
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
-        self._name = ledger.assignment.name
-        self.path = ledger.assignment.course.data / "submitted"
-        self._originals = originals_folder(ledger.assignment)
-        rows = ledger.db.execute("SELECT name, record FROM tdkit_folder WHERE assignment = ?", [self._name])
+    def __init__(self, book: AssignmentBook) -> None:
+        self._book = book
+        self._name = book.assignment.name
+        self.path = book.assignment.course.data / "submitted"
+        self._originals = originals_folder(book.assignment)
+        rows = book.db.execute("SELECT name, record FROM tdkit_folder WHERE assignment = ?", [self._name])
         self._seen = {name: msgspec.json.decode(record, type=_Seen) for name, record in rows}
         self._present = dict(self._signatures())
         self._changed = {
@@ -65,47 +65,47 @@ class SubmittedFolder:
     def take_in(self, arrivals: list[Arrival]) -> Arrivals:
         """Files the changed folders. One that keeps its timestamp is an edit; any other is a new attempt."""
         fresh = [(owners, found) for owners, found in arrivals if not self._take_as_known(found)]
-        filing = Arrivals(self._ledger)
+        filing = Arrivals(self._book)
         filing.file(fresh, "submitted")
         for owners, found in fresh:
             if owners and (kept := filing.find(owners[0].id, found)):
                 self._note(_folder_of(found), owners[0].id, kept.number, found.files, ours=False)
         return filing
 
-    def update(self, dossiers: Iterable[Dossier]) -> None:
+    def update(self, records: Iterable[StudentRecord]) -> None:
         """Gives each student's folder the attempt that counts."""
         placed = []
-        for dossier in dossiers:
-            student, attempt = dossier.student.id, dossier.counting.attempt
+        for record in records:
+            student, attempt = record.student.id, record.counting.attempt
             seen = self._seen.get(student) if student in self._present else None
             if attempt and not (seen and seen.holds(attempt.number, attempt.current_files)):
                 self._place(student, attempt)
                 placed.append((student, attempt))
-            elif seen and seen.student == student and not dossier.counting.work:
+            elif seen and seen.student == student and not record.counting.work:
                 self._remove(student)
-        with self._ledger.transaction():
+        with self._book.transaction():
             for student, attempt in placed:
                 self._note(student, student, attempt.number, attempt.current_files, ours=True)
 
-    def _take_as_known(self, found: KeptAttempt) -> bool:
+    def _take_as_known(self, found: Attempt) -> bool:
         """Takes in a folder that holds a kept attempt, edited or not. False if it is a new one."""
         name = _folder_of(found)
         seen = self._seen.get(name)
-        for dossier in self._ledger.dossiers(seen.student if seen else name):
-            attempt, student = dossier.counting.attempt, dossier.student.id
+        for record in self._book.records(seen.student if seen else name):
+            attempt, student = record.counting.attempt, record.student.id
             # A run that was killed may have placed the attempt that counts, and not yet noted it.
             if not (attempt and (attempt.current_files, attempt.timestamp) == (found.files, found.timestamp)):
-                attempt = dossier.attempts[seen.attempt - 1] if seen else None
+                attempt = record.attempts[seen.attempt - 1] if seen else None
                 if not (seen and attempt) or attempt.withdrawn or attempt.timestamp != found.timestamp:
                     return False
                 if not seen.holds(attempt.number, found.files):
                     attempt.edit(found.files)
-                    self._ledger.save_attempt(student, attempt)
+                    self._book.save_attempt(student, attempt)
             self._note(name, student, attempt.number, found.files, ours=False)
             return True
         return False
 
-    def _place(self, student: str, attempt: KeptAttempt) -> None:
+    def _place(self, student: str, attempt: Attempt) -> None:
         """The folder is moved in whole, so that half of one is never taken for an edit."""
         draft, target = self._originals / "draft", self.path.joinpath(student, self._name)
         if draft.exists():
@@ -139,7 +139,7 @@ class SubmittedFolder:
         if name in self._present:
             seen = self._seen[name] = _Seen(self._present[name], student, attempt, digest(files), ours)
             values = [self._name, name, encode(seen)]
-            self._ledger.db.execute("INSERT OR REPLACE INTO tdkit_folder VALUES (?, ?, ?)", values)
+            self._book.db.execute("INSERT OR REPLACE INTO tdkit_folder VALUES (?, ?, ?)", values)
 
     def _signatures(self) -> Iterator[tuple[str, str]]:
         for name in os.listdir(self.path) if self.path.is_dir() else ():
@@ -148,22 +148,22 @@ class SubmittedFolder:
                 yield name, signature(folder)
 
 
-def prepare_feedback(ledger: Ledger) -> None:
+def prepare_feedback(book: AssignmentBook) -> None:
     """Writes the two files that `nbgrader release_feedback` needs, if the exchange is in use.
 
     It stops at the first page without them, so work that came another way gets a secret that nobody holds.
     """
-    data, name = ledger.assignment.course.data, ledger.assignment.name
+    data, name = book.assignment.course.data, book.assignment.name
     # The exchange names a folder by the student's login, which need not be their id.
     collected = {
         student: data / "submitted" / _folder_of(attempt) / name
-        for student, attempts in ledger.attempts().items()
+        for student, attempts in book.attempts().items()
         for attempt in attempts
         if attempt.platform == "nbgrader" and not attempt.withdrawn
     }
     if not any((folder / SECRET).is_file() for folder in collected.values()):
         return
-    for student in load_students(ledger.db):
+    for student in load_students(book.db):
         for file, otherwise in ((TIMESTAMP, ""), (SECRET, os.urandom(32).hex())):
             target = data / "feedback" / student / name / file
             if student in collected and (collected[student] / file).is_file():
@@ -172,5 +172,5 @@ def prepare_feedback(ledger: Ledger) -> None:
                 write_if_changed(target, otherwise.encode())
 
 
-def _folder_of(attempt: KeptAttempt) -> str:
+def _folder_of(attempt: Attempt) -> str:
     return attempt.origin.partition("/")[0]

@@ -1,5 +1,7 @@
 """The folder of student data: who may enter it, and one grading run at a time."""
 
+import fcntl
+import grp
 import os
 import stat
 import sys
@@ -41,10 +43,6 @@ def private_folder(course: Course, name: str) -> Path:
 @contextmanager
 def one_run_at_a_time(course: Course) -> Iterator[None]:
     """Waits for any other run. A POSIX lock ends with its process, and no forked worker inherits it."""
-    if sys.platform == "win32":
-        raise UserError("Student code cannot be confined on native Windows. Run tdkit in WSL2.")
-    import fcntl
-
     with (private_folder(course, "attempts") / ".lock").open("a") as file:
         try:
             fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -57,18 +55,12 @@ def one_run_at_a_time(course: Course) -> Iterator[None]:
 def _is_ours(course: Course) -> bool:
     """False for an existing nbgrader directory, or one that holds more than student data."""
     folder = course.data
-    if course.root.is_relative_to(folder) or folder.stat().st_uid != _user_id():
+    if course.root.is_relative_to(folder) or folder.stat().st_uid != os.geteuid():
         return False
     return not any((folder / name).exists() for name in ("nbgrader_config.py", "source"))
 
 
-def _user_id() -> int:
-    return 0 if sys.platform == "win32" else os.geteuid()
-
-
 def _group_id(name: str) -> int:
-    import grp
-
     try:
         return int(name) if name.isdecimal() else grp.getgrnam(name).gr_gid
     except (KeyError, ValueError):

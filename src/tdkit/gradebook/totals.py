@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from tdkit.course import Assignment
 from tdkit.gradebook.decisions import Decision
-from tdkit.gradebook.dossier import UNREAD, Dossier
-from tdkit.records import Mark, Standing, Status
+from tdkit.gradebook.student_record import UNREAD, StudentRecord
 from tdkit.results import QuestionInfo, QuestionResult
+from tdkit.standings import Mark, Standing, Status
 
 UNGRADED = "Grading stopped before it reached this work. The next run will grade it."
 
@@ -18,22 +18,22 @@ UNGRADED = "Grading stopped before it reached this work. The next run will grade
 _bare_result = lru_cache(maxsize=4096, typed=True)(QuestionResult)
 
 
-def standing(dossier: Dossier, assignment: Assignment, questions: list[QuestionInfo]) -> Standing:
-    counting, current, decisions = dossier.counting, dossier.current, dossier.decisions
+def standing(record: StudentRecord, assignment: Assignment, questions: list[QuestionInfo]) -> Standing:
+    counting, current, decisions = record.counting, record.current, record.decisions
     zero = decisions.about("zero", counting.work)
     found = {result.id: result for result in current.result.questions} if current else {}
-    marks = {question.id: _mark(dossier, question, found.get(question.id), zero) for question in questions}
+    marks = {question.id: _mark(record, question, found.get(question.id), zero) for question in questions}
     known = [mark.score for mark in marks.values() if mark.score is not None]
     possible = _rounded(math.fsum(q.max_score for q in questions if not marks[q.id].excused))
     settled = all(mark.score is not None or mark.excused for mark in marks.values())
     excused = bool(decisions.on("excuse")) or (settled and not known)
-    attention = [] if excused else _attention(dossier, questions, marks)
-    penalty, late_note = (0.0, "") if excused else _lateness(dossier, assignment, possible)
+    attention = [] if excused else _attention(record, questions, marks)
+    penalty, late_note = (0.0, "") if excused else _lateness(record, assignment, possible)
     status: Status = "attention" if attention else "graded" if counting.work else "missing"
     attempt = counting.attempt
     handed_in = attempt.timestamp if attempt else None
     return Standing(
-        dossier.student,
+        record.student,
         status,
         marks,
         score=None if excused else total(known, penalty),
@@ -41,7 +41,7 @@ def standing(dossier: Dossier, assignment: Assignment, questions: list[QuestionI
         complete=excused or (settled and not attention),
         attention=attention,
         notes=[*counting.notes, *(current.result.notes if current else ())],
-        decisions=[decision.sentence() for decision in _that_apply(dossier)],
+        decisions=[decision.sentence() for decision in _that_apply(record)],
         excused=excused,
         late_penalty=penalty,
         late_note=late_note,
@@ -56,77 +56,77 @@ def total(scores: list[float], penalty: float) -> float | None:
     return _rounded(max(0.0, math.fsum(scores) - penalty)) if scores else None
 
 
-def due_date(dossier: Dossier, assignment: Assignment) -> datetime | None:
-    extension = dossier.decisions.on("due")
+def due_date(record: StudentRecord, assignment: Assignment) -> datetime | None:
+    extension = record.decisions.on("due")
     return extension.due if extension else assignment.due
 
 
-def set_by_hand(dossier: Dossier) -> dict[str, float]:
+def set_by_hand(record: StudentRecord) -> dict[str, float]:
     """The scores that count and that a person gave, as a marker or in an override."""
-    scores = {name: hand.score for name in dossier.hand_marks if (hand := dossier.hand_mark(name))}
-    scores |= {name: override.score for name, override in dossier.decisions.scores.items()}
+    scores = {name: hand.score for name in record.hand_marks if (hand := record.hand_mark(name))}
+    scores |= {name: override.score for name, override in record.decisions.scores.items()}
     return {name: score for name, score in scores.items() if score is not None}
 
 
 def _mark(
-    dossier: Dossier, question: QuestionInfo, result: QuestionResult | None, zero: Decision | None
+    record: StudentRecord, question: QuestionInfo, result: QuestionResult | None, zero: Decision | None
 ) -> Mark:
     if result is None:
-        scores = current.scores if (current := dossier.current) else {}
+        scores = current.scores if (current := record.current) else {}
         result = _bare_result(question.id, scores.get(question.id), question.max_score, question.id in scores)
     mark = Mark(result, result.score)
-    if question.id in dossier.hand_marks:
-        _apply_hand_mark(mark, dossier)
-    if override := dossier.decisions.scores.get(question.id):
+    if question.id in record.hand_marks:
+        _apply_hand_mark(mark, record)
+    if override := record.decisions.scores.get(question.id):
         mark.score, mark.excused, mark.decision = override.score, override.score is None, override.sentence()
     elif mark.score is None and zero:
         mark.score = 0.0
     elif mark.score is None and question.kind == "written":
-        mark.to_mark = dossier.answer(question.id) != UNREAD
+        mark.to_mark = record.answer(question.id) != UNREAD
     return mark
 
 
-def _apply_hand_mark(mark: Mark, dossier: Dossier) -> None:
-    hand = dossier.hand_mark(mark.result.id)
+def _apply_hand_mark(mark: Mark, record: StudentRecord) -> None:
+    hand = record.hand_mark(mark.result.id)
     if hand:
         mark.comment, mark.marker = hand.comment, hand.marker
         base = mark.score if hand.score is None else hand.score
         mark.score = None if base is None else _rounded(base + (hand.extra_credit or 0))
-    if (not hand or hand.score is None) and dossier.current and dossier.earlier_mark(mark.result.id):
+    if (not hand or hand.score is None) and record.current and record.earlier_mark(mark.result.id):
         note = "This answer has changed since it was marked by hand, so that mark no longer counts."
         mark.result = replace(mark.result, notes=[*mark.result.notes, note])
 
 
-def _attention(dossier: Dossier, questions: list[QuestionInfo], marks: dict[str, Mark]) -> list[str]:
-    counting, current, decisions = dossier.counting, dossier.current, dossier.decisions
+def _attention(record: StudentRecord, questions: list[QuestionInfo], marks: dict[str, Mark]) -> list[str]:
+    counting, current, decisions = record.counting, record.current, record.decisions
     causes = [*counting.attention, *(current.result.attention if current else ())]
     if causes and decisions.about("accept", counting.work):
         causes = []
-    elif causes and _staff_filled_in(dossier, questions, marks):
+    elif causes and _staff_filled_in(record, questions, marks):
         causes = list(counting.attention) if current else []
     if not current and counting.attempt and counting.attempt.current_files:
         causes.append(UNGRADED)
-    for question, score in set_by_hand(dossier).items():
+    for question, score in set_by_hand(record).items():
         if question in marks and not 0 <= score <= (most := marks[question].result.max_score):
             causes.append(f"{question} was given {score:g} by hand, but it is out of {most:g}.")
     return causes
 
 
-def _staff_filled_in(dossier: Dossier, questions: list[QuestionInfo], marks: dict[str, Mark]) -> bool:
+def _staff_filled_in(record: StudentRecord, questions: list[QuestionInfo], marks: dict[str, Mark]) -> bool:
     """The engine could not score some questions, and staff have now dealt with each."""
     left = [
         marks[question.id]
         for question in questions
         if marks[question.id].result.score is None
-        and (question.kind != "written" or dossier.answer(question.id) == UNREAD)
+        and (question.kind != "written" or record.answer(question.id) == UNREAD)
     ]
     return bool(left) and all(mark.score is not None or mark.excused for mark in left)
 
 
-def _that_apply(dossier: Dossier) -> list[Decision]:
-    if not dossier.log:
+def _that_apply(record: StudentRecord) -> list[Decision]:
+    if not record.log:
         return []
-    decisions, counting = dossier.decisions, dossier.counting
+    decisions, counting = record.decisions, record.counting
     found = [decisions.on("due"), decisions.on("excuse"), decisions.on("attempt")]
     found += [decisions.about("zero", counting.work), decisions.about("accept", counting.work)]
     for decision in (decisions.on("owner"), decisions.on("replacement"), decisions.on("file")):
@@ -135,12 +135,12 @@ def _that_apply(dossier: Dossier) -> list[Decision]:
     return sorted(filter(None, found), key=lambda decision: decision.when)
 
 
-def _lateness(dossier: Dossier, assignment: Assignment, possible: float) -> tuple[float, str]:
-    attempt, due, policy = dossier.counting.attempt, due_date(dossier, assignment), assignment.late
+def _lateness(record: StudentRecord, assignment: Assignment, possible: float) -> tuple[float, str]:
+    attempt, due, policy = record.counting.attempt, due_date(record, assignment), assignment.late
     if attempt is None:
         return 0.0, ""
     if attempt.timestamp is None or due is None:
-        flagged = attempt.flagged_late and not dossier.decisions.on("due")
+        flagged = attempt.flagged_late and not record.decisions.on("due")
         return 0.0, "The platform marked this as late. Nothing is deducted here." if flagged else ""
     overdue = timedelta(seconds=attempt.timestamp.timestamp() - due.timestamp())
     days = math.ceil((overdue - timedelta(minutes=policy.grace_minutes)) / timedelta(days=1))

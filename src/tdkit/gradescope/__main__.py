@@ -1,4 +1,4 @@
-"""Grades the one submission of a Gradescope run. With --rehearse, grades the reference answers instead."""
+"""Grades the one submission of a Gradescope run. With --reference, grades the reference answers instead."""
 
 import dataclasses
 import json
@@ -8,30 +8,30 @@ from pathlib import Path
 
 import msgspec
 
-from tdkit.blueprint import Blueprint, load_blueprint
 from tdkit.course import Assignment, load_course
+from tdkit.course.materials import Materials, load_materials
 from tdkit.errors import UserError
 from tdkit.files import write_atomically
 from tdkit.gradescope.report import results_json
 from tdkit.grading import grade_all
 from tdkit.handout import build_handout, fill_in, notebook_bytes, right_answers
-from tdkit.intake import read_attempts
+from tdkit.intake import read_hand_ins
 from tdkit.results import Result, Submission
 
 # A container has 768 MB by default, of which the grader and its fork servers take about 150.
 _MEMORY_MB = 384
 
 
-def main(source: Path, rehearsal: bool) -> None:
-    blueprint = load_blueprint(_assignment(source))
-    if rehearsal:
-        _rehearse(blueprint)
+def main(source: Path, on_reference: bool) -> None:
+    materials = load_materials(_assignment(source))
+    if on_reference:
+        _grade_reference(materials)
         return
     root = source.parent
     private = [source, *(root / name for name in ("results", "submission", "submission_metadata.json"))]
-    result = _grade(blueprint.assignment, root / "submission", [path for path in private if path.exists()])
-    questions = [question.info for question in blueprint.questions.values()]
-    report = results_json(blueprint.assignment.name, questions, result)
+    result = _grade(materials.assignment, root / "submission", [path for path in private if path.exists()])
+    questions = [question.info for question in materials.questions.values()]
+    report = results_json(materials.assignment.name, questions, result)
     write_atomically(root / "results" / "results.json", json.dumps(report, indent=1).encode())
 
 
@@ -48,13 +48,12 @@ def _grade(assignment: Assignment, folder: Path, private: list[Path]) -> Result:
         files: dict[str, Path] = {}
         attention: list[str] = []
         if any(folder.glob("*")):
-            with read_attempts([folder], assignment, [], student="student") as attempts:
-                for attempt in attempts:
-                    attention += attempt.attention
-                    for file in attempt.files:
-                        name = f"{len(files)}/{file.name}" if file.name in files else file.name
-                        files[name] = Path(scratch, str(len(files)))
-                        files[name].write_bytes(file.read())
+            for hand_in in read_hand_ins([folder], assignment, [], [], student="student"):
+                attention += hand_in.attention
+                for name, data in hand_in.contents.items():
+                    path = Path(scratch, str(len(files)))
+                    path.write_bytes(data)
+                    files[f"{len(files)}/{name}" if name in files else name] = path
         if not files:
             return Result([], attention or ["No file was handed in."])
         submission = Submission("student", files)
@@ -65,11 +64,11 @@ def _grade(assignment: Assignment, folder: Path, private: list[Path]) -> Result:
     return result
 
 
-def _rehearse(blueprint: Blueprint) -> None:
+def _grade_reference(materials: Materials) -> None:
     with tempfile.TemporaryDirectory(prefix="tdkit-") as folder:
-        solved = fill_in(blueprint, build_handout(blueprint, hints=False), right_answers(blueprint))
+        solved = fill_in(materials, build_handout(materials, hints=False), right_answers(materials))
         Path(folder, "solved.ipynb").write_bytes(notebook_bytes(solved))
-        result = _grade(blueprint.assignment, Path(folder), [Path(folder)])
+        result = _grade(materials.assignment, Path(folder), [Path(folder)])
     lost = [f"{q.id}: {q.feedback()}" for q in result.questions if q.score not in (None, q.max_score)]
     if problems := result.attention + lost:
         raise UserError(f"The reference answers do not earn full marks here. {' '.join(problems)}")
@@ -78,6 +77,6 @@ def _rehearse(blueprint: Blueprint) -> None:
 
 if __name__ == "__main__":
     try:
-        main(Path(sys.argv[1]).resolve(), "--rehearse" in sys.argv[2:])
+        main(Path(sys.argv[1]).resolve(), "--reference" in sys.argv[2:])
     except UserError as error:
         sys.exit(f"tdkit: {error}")

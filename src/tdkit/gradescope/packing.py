@@ -6,7 +6,7 @@ import zipfile
 from importlib import metadata
 from pathlib import Path
 
-from tdkit.blueprint import Blueprint
+from tdkit.course.materials import Materials
 from tdkit.files import PACKAGE, source_files
 from tdkit.handout.set_up import distribution, third_party_modules
 from tdkit.scaffold.course import course_files
@@ -17,14 +17,14 @@ _STUDENTS_MAY_IMPORT = ("gymnasium", "matplotlib")
 _COURSE_PACKAGES = {"autograder", "solutions", "tdkit"}
 
 
-def autograder_zip(blueprint: Blueprint) -> bytes:
-    root = blueprint.assignment.course.root
+def autograder_zip(materials: Materials) -> bytes:
+    root = materials.assignment.course.root
     engine = [path for path in source_files(PACKAGE) if not path.is_relative_to(PACKAGE / "_course")]
     files = {
         **{name: (Path(__file__).parent / name).read_bytes() for name in _SCRIPTS},
-        "assignment": blueprint.assignment.name.encode(),
+        "assignment": materials.assignment.name.encode(),
         "python-version": b"%d.%d" % sys.version_info[:2],
-        "requirements.txt": "".join(f"{line}\n" for line in _requirements(blueprint)).encode(),
+        "requirements.txt": "".join(f"{line}\n" for line in _requirements(materials)).encode(),
         **{f"course/{path.relative_to(root).as_posix()}": path.read_bytes() for path in course_files(root)},
         **{f"tdkit/{path.relative_to(PACKAGE).as_posix()}": path.read_bytes() for path in engine},
     }
@@ -40,12 +40,12 @@ def autograder_zip(blueprint: Blueprint) -> bytes:
     return packed.getvalue()
 
 
-def _requirements(blueprint: Blueprint) -> list[str]:
+def _requirements(materials: Materials) -> list[str]:
     """Pinned to what is installed here: another NumPy could draw other numbers than the handout's."""
-    assignment = blueprint.assignment
+    assignment = materials.assignment
     root = assignment.course.root
     staff = [*assignment.autograder.rglob("*.py"), *(root / "solutions").glob("*.py")]
-    modules = third_party_modules(blueprint, *(path.read_text(encoding="utf-8-sig") for path in staff))
+    modules = third_party_modules(materials, *(path.read_text(encoding="utf-8-sig") for path in staff))
     own = _COURSE_PACKAGES | {path.stem for path in (root / "assignments").rglob("*.py")}
     names = {distribution(module) for module in modules if module not in own}
     return [_pinned(name) for name in sorted({*names, *_ENGINE_NEEDS, *_STUDENTS_MAY_IMPORT, "pyseccomp"})]

@@ -74,4 +74,4 @@ unset PYTHONDONTWRITEBYTECODE
 mkdir -p "$HOME"
 "$python" -P -c 'import IPython, gymnasium, matplotlib.pyplot'
 # Grading the reference shows any fault here, in the build log, before a student meets it.
-"$python" -P -m tdkit.gradescope "$source" --rehearse
+"$python" -P -m tdkit.gradescope "$source" --reference

@@ -4,54 +4,54 @@ The child that this runs in must never have seen a hidden case, or it could put 
 """
 
 from tdkit.authoring import Raised
-from tdkit.authoring.calls import Stopped
-from tdkit.blueprint import Blueprint
+from tdkit.course.materials import Materials
 from tdkit.diagnosis import Diagnoser
 from tdkit.diagnosis.common import mistakes_behind
-from tdkit.grading.absences import check_nothing_lacking, site_of
+from tdkit.grading.execution import HURRY_SECONDS, Execution
 from tdkit.grading.functions import Trial
-from tdkit.grading.sitting import HURRY_SECONDS, Sitting
+from tdkit.grading.missing_answers import check_nothing_lacking, site_of
 from tdkit.grading.suite import Suite
 from tdkit.notebook.program import Program
 from tdkit.results import CriterionResult, Diagnosis, QuestionResult
+from tdkit.sandbox.calls import Stopped
 from tdkit.sandbox.remote import RemoteFunction
 from tdkit.sandbox.watch import Allowance
 
 
 class Explainer:
-    def __init__(self, blueprint: Blueprint, suite: Suite) -> None:
-        self._blueprint = blueprint
+    def __init__(self, materials: Materials, suite: Suite) -> None:
+        self._materials = materials
         self._suite = suite
-        self._seconds = blueprint.assignment.course.settings.limits.question_seconds
+        self._seconds = materials.assignment.course.settings.limits.question_seconds
         self._diagnosers: dict[str, Diagnoser] = {}
 
-    def explain(self, sitting: Sitting, trial: Trial, result: QuestionResult) -> None:
+    def explain(self, execution: Execution, trial: Trial, result: QuestionResult) -> None:
         stop = trial.verdicts.stop
         error = None
         if stop is None:
             try:
-                error = self._explain_values(sitting, trial, result)
+                error = self._explain_values(execution, trial, result)
             except Stopped as stopped:
                 if stopped.concerns_submission:
                     raise
                 stop = stopped
         if stop:
-            self._explain_stop(sitting, trial, stop, result)
+            self._explain_stop(execution, trial, stop, result)
         if trial.verdicts.raised:
             check_nothing_lacking(
-                sitting, result.id, error, misses_a_name="NameError" in trial.verdicts.raised
+                execution, result.id, error, misses_a_name="NameError" in trial.verdicts.raised
             )
 
     def show_uncallable(self, result: QuestionResult, kind: type[Exception]) -> None:
         if result.diagnosis and (diagnoser := self._diagnoser(result.id)):
             result.diagnosis.examples = diagnoser.show_failure_to_call(kind)
 
-    def run_checks(self, sitting: Sitting, name: str) -> tuple[list[CriterionResult], Raised | None]:
+    def run_checks(self, execution: Execution, name: str) -> tuple[list[CriterionResult], Raised | None]:
         """The visible tests, each with the message that the notebook's check would show."""
         checks, errors = [], []
-        allowance = sitting.allow(self._seconds)
+        allowance = execution.allow(self._seconds)
         for check in self._suite.visible[name]:
-            function = sitting.function(name, allowance)
+            function = execution.function(name, allowance)
             try:
                 with self._suite.trying(name, function):
                     failure = self._suite.failure(check, set())
@@ -65,35 +65,37 @@ class Explainer:
             checks.append(CriterionResult(check.id, check.title, 0 if failure else 1, 1, note))
         return checks, errors[0] if errors else None
 
-    def _explain_values(self, sitting: Sitting, trial: Trial, result: QuestionResult) -> Raised | None:
+    def _explain_values(self, execution: Execution, trial: Trial, result: QuestionResult) -> Raised | None:
         if diagnoser := self._diagnoser(result.id):
-            function = sitting.function(result.id, sitting.allow(self._seconds), trial.only)
+            function = execution.function(result.id, execution.allow(self._seconds), trial.only)
             diagnosis, error = _diagnose(diagnoser, function, trial.verdicts.failed)
             if function.left_threads:
-                sitting.retire()
+                execution.retire()
         else:
-            checks, error = self.run_checks(sitting, result.id)
+            checks, error = self.run_checks(execution, result.id)
             result.notes += [f"Visible check: {c.title} {c.note}".strip() for c in checks if not c.score][:2]
             diagnosis = Diagnosis()
         if error and error.kind != "Enough":
-            diagnosis.error = site_of(error, sitting.program)
+            diagnosis.error = site_of(error, execution.program)
             diagnosis.mistakes = diagnosis.mistakes or mistakes_behind(error)
         result.diagnosis = diagnosis
         return error
 
-    def _explain_stop(self, sitting: Sitting, trial: Trial, stop: Stopped, result: QuestionResult) -> None:
+    def _explain_stop(
+        self, execution: Execution, trial: Trial, stop: Stopped, result: QuestionResult
+    ) -> None:
         if not stop.is_timeout and stop.cause != "memory":
             result.notes.append(f"Your function {stop}.")
         result.diagnosis = Diagnosis(mistakes_behind(stop), behaviour=stop.cause)
         if diagnoser := self._diagnoser(result.id):
             # It has had its full time once. This is only to find a case to show.
             brief = Allowance(min(self._seconds, 2 * HURRY_SECONDS) if stop.is_timeout else self._seconds)
-            result.diagnosis.examples = diagnoser.show_stop(sitting.function(result.id, brief, trial.only))
+            result.diagnosis.examples = diagnoser.show_stop(execution.function(result.id, brief, trial.only))
 
     def _diagnoser(self, name: str) -> Diagnoser | None:
-        if name not in self._diagnosers and name in self._blueprint.catalogues:
+        if name not in self._diagnosers and name in self._materials.catalogues:
             self._diagnosers[name] = Diagnoser(
-                self._blueprint.catalogues[name], self._blueprint.reference(name)
+                self._materials.catalogues[name], self._materials.reference(name)
             )
         return self._diagnosers.get(name)
 

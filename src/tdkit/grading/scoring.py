@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
 from tdkit.authoring import Function
-from tdkit.authoring.calls import Stopped
 from tdkit.grading.suite import Criterion, Suite
 from tdkit.results import CriterionResult
+from tdkit.sandbox.calls import Stopped
 from tdkit.sandbox.remote import RemoteFunction
 
 _NOT_YET = "This counts once the function's main result is right."

@@ -12,12 +12,12 @@ from typing import Any, TypeVar
 import numpy as np
 import pytest
 
-from tdkit.authoring.calls import WRONG_VALUE_ERRORS, AnswerError, Enough, Function
-from tdkit.authoring.changes import Undoable
-from tdkit.authoring.plugin import BENCH, FIXTURES, Bench
-from tdkit.blueprint import Blueprint
+from tdkit.authoring.plugin import FIXTURE_STATE, FIXTURES, FixtureState
+from tdkit.course.materials import Materials
 from tdkit.course.modules import describe_fault
 from tdkit.errors import UserError
+from tdkit.sandbox.calls import WRONG_VALUE_ERRORS, AnswerError, Enough, Function
+from tdkit.sandbox.changes import Undoable
 
 T = TypeVar("T")
 _UNUSED_PLUGINS = (
@@ -43,27 +43,27 @@ class Criterion:
 
 
 class Suite:
-    def __init__(self, blueprint: Blueprint, session: pytest.Session) -> None:
-        self.hidden: dict[str, list[Criterion]] = {name: [] for name in blueprint.code_questions}
-        self.visible: dict[str, list[Criterion]] = {name: [] for name in blueprint.code_questions}
+    def __init__(self, materials: Materials, session: pytest.Session) -> None:
+        self.hidden: dict[str, list[Criterion]] = {name: [] for name in materials.code_questions}
+        self.visible: dict[str, list[Criterion]] = {name: [] for name in materials.code_questions}
         self.faults: dict[str, str] = {}
         """By question: a hidden test that the reference itself fails."""
         self.idle: list[str] = []
         """Tests that take no question, and so mark nothing."""
         self._trying: Undoable | None = None
         self._parameters: dict[pytest.Function, dict[str, Any]] = {}
-        self._bench = session.config.stash[BENCH]
+        self._fixtures = session.config.stash[FIXTURE_STATE]
         self._session = session
         self._arguments: dict[pytest.Function, dict[str, Any]] = {}
         for test in session.items:
             if isinstance(test, pytest.Function):
-                self._file(test, blueprint)
+                self._file(test, materials)
         for name, criteria in self.hidden.items():
             if name not in self.faults and all(criterion.supporting for criterion in criteria):
-                raise UserError(f"{name} has no hidden test in autograder/{blueprint.assignment.module}/.")
+                raise UserError(f"{name} has no hidden test in autograder/{materials.assignment.module}/.")
 
-    def _file(self, test: pytest.Function, blueprint: Blueprint) -> None:
-        asked = [name for name in blueprint.assignment.settings.points if name in test.fixturenames]
+    def _file(self, test: pytest.Function, materials: Materials) -> None:
+        asked = [name for name in materials.assignment.settings.points if name in test.fixturenames]
         if len(asked) > 1:
             raise UserError(f"{test.name} takes both {asked[0]} and {asked[1]}. A test is for one question.")
         if not asked and "reference" not in test.fixturenames:
@@ -73,7 +73,7 @@ class Suite:
         (question,) = asked
         is_visible = test.path.name.startswith("test_visible")
         if not is_visible:
-            with self.trying(question, blueprint.reference(question)):
+            with self.trying(question, materials.reference(question)):
                 error = self._run(test)
             if isinstance(error, pytest.skip.Exception):
                 return
@@ -89,15 +89,15 @@ class Suite:
     @contextmanager
     def trying(self, question: str, function: Function) -> Iterator[None]:
         """Makes the question's fixture give this function."""
-        self._bench.functions[question] = self._trying = Undoable(function)
+        self._fixtures.functions[question] = self._trying = Undoable(function)
         try:
             yield
         finally:
-            self._bench.functions.clear()
+            self._fixtures.functions.clear()
 
     def failure(self, criterion: Criterion, failed_before: set[str]) -> BaseException | None:
         """Why the function being tried fails this criterion, if it does."""
-        self._bench.failed = failed_before
+        self._fixtures.failed = failed_before
         for test in criterion.tests:
             error = self._run(test)
             if isinstance(error, _FAILURES):
@@ -131,14 +131,14 @@ class Suite:
         try:
             hooks.pytest_runtest_setup(item=test)
             test.runtest()
-            if _is_plain(test, {*FIXTURES, *self._bench.functions}):
+            if _is_plain(test, {*FIXTURES, *self._fixtures.functions}):
                 self._arguments[test] = dict(test.funcargs)
         finally:
             hooks.pytest_runtest_teardown(item=test, nextitem=self._session)
 
     def _call_directly(self, test: pytest.Function) -> None:
-        """Setting up fixtures costs more than most tests, and ours give the same values each time."""
-        arguments: dict[str, Any] = self._arguments[test] | self._bench.functions
+        """Our fixtures give the same values each time, and setting them up would slow a run by a quarter."""
+        arguments: dict[str, Any] = self._arguments[test] | self._fixtures.functions
         if "rng" in arguments:
             arguments["rng"] = np.random.default_rng(arguments["seed"])
         test.function(**{name: arguments[name] for name in _parameters(test.function)})
@@ -177,15 +177,15 @@ def _criterion_of(test: pytest.Function) -> Criterion:
 class _Driver:
     """A pytest plugin that takes over once the tests are collected."""
 
-    def __init__(self, blueprint: Blueprint, work: Callable[[Suite], Any]) -> None:
-        self._blueprint = blueprint
+    def __init__(self, materials: Materials, work: Callable[[Suite], Any]) -> None:
+        self._materials = materials
         self._work = work
         self.results: list[Any] = []
         self.error: BaseException | None = None
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_configure(self, config: pytest.Config) -> None:
-        config.stash[BENCH] = Bench(self._blueprint.assignment.course)
+        config.stash[FIXTURE_STATE] = FixtureState(self._materials.assignment.course)
 
     def pytest_exception_interact(self, node: pytest.Collector, call: pytest.CallInfo[Any]) -> None:
         if call.excinfo and not self.error:
@@ -196,18 +196,18 @@ class _Driver:
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         try:
             if not self.error:
-                self.results.append(self._work(Suite(self._blueprint, session)))
+                self.results.append(self._work(Suite(self._materials, session)))
         except BaseException as error:
             self.error = error
         return True
 
 
-def with_suite(blueprint: Blueprint, work: Callable[[Suite], T]) -> T:
+def with_suite(materials: Materials, work: Callable[[Suite], T]) -> T:
     """Collects the assignment's tests, and calls `work` with them while pytest's session is open."""
-    assignment = blueprint.assignment
+    assignment = materials.assignment
     if not assignment.autograder.is_dir():
         raise UserError(f"{assignment.name} has no tests: {assignment.autograder} is missing.")
-    driver = _Driver(blueprint, work)
+    driver = _Driver(materials, work)
     root = assignment.course.root
     options = [str(assignment.autograder), "-c", os.devnull, f"--rootdir={root}", f"--confcutdir={root}"]
     options += ["--assert=plain", "--disable-plugin-autoload", "-ptdkit.authoring.plugin"]

@@ -8,8 +8,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tdkit.blueprint import Blueprint, load_blueprint
 from tdkit.course import Assignment, bundled_course
+from tdkit.course.materials import Materials, load_materials
 from tdkit.course.modules import describe_fault
 from tdkit.errors import UserError
 from tdkit.grading.pool import our_fault
@@ -30,15 +30,15 @@ _HEAVY = {
 class Servers:
     """A lean fork server, and on demand a heavier one for notebooks that draw or use magics."""
 
-    def __init__(self, blueprint: Blueprint, inputs: Sequence[Path], cleanup: ExitStack) -> None:
-        self._blueprint = blueprint
+    def __init__(self, materials: Materials, inputs: Sequence[Path], cleanup: ExitStack) -> None:
+        self._materials = materials
         self._cleanup = cleanup
-        self._private = [*_course_secrets(blueprint.assignment), *(path.resolve() for path in inputs)]
+        self._private = [*_course_secrets(materials.assignment), *(path.resolve() for path in inputs)]
         self._started = {False: self._start(heavy=False)}
         self._proven: set[Server] = set()
 
     def for_program(self, program: Program) -> Server:
-        slow = _HEAVY.keys() | self._blueprint.helpers.keys()
+        slow = _HEAVY.keys() | self._materials.helpers.keys()
         return self.get(
             heavy=any(p.statement.imports & slow or "get_ipython" in p.statement.uses for p in program.placed)
         )
@@ -53,9 +53,9 @@ class Servers:
         return server
 
     def _start(self, *, heavy: bool) -> Server:
-        helpers = self._blueprint.helpers
+        helpers = self._materials.helpers
         preload = [*_HEAVY.values(), *helpers] if heavy else []
-        server = Server(self._blueprint.assignment.course.settings.limits, self._private, helpers, preload)
+        server = Server(self._materials.assignment.course.settings.limits, self._private, helpers, preload)
         self._cleanup.callback(server.close)
         return server
 
@@ -69,33 +69,33 @@ def _course_secrets(assignment: Assignment) -> list[Path]:
 
 def _serve(pool: Connection) -> None:
     assignment, visible, inputs = pool.recv()
-    blueprint = load_blueprint(assignment)
+    materials = load_materials(assignment)
     # A test that never ends, or a reply built to be slow to read, ends this worker and not the class.
     own_seconds = assignment.course.settings.limits.submission_seconds + 30
     signal.setitimer(signal.ITIMER_PROF, own_seconds)
     with ExitStack() as cleanup:
-        servers = Servers(blueprint, inputs, cleanup)
+        servers = Servers(materials, inputs, cleanup)
         # Imported only now, so that pytest loads while the fork server does.
-        from tdkit.grading.marker import Marker
+        from tdkit.grading.submission import SubmissionGrader
         from tdkit.grading.suite import with_suite
 
         def mark_until_done(suite: "Suite") -> None:
-            marker = Marker(blueprint, suite, servers.for_program, visible=visible)
-            _ = blueprint.catalogues
+            grader = SubmissionGrader(materials, suite, servers.for_program, visible=visible)
+            _ = materials.catalogues
             servers.get(heavy=False)
             pool.send(None)
             while task := pool.recv():
                 submission, hurry = task
                 signal.setitimer(signal.ITIMER_PROF, own_seconds)
                 try:
-                    result = marker.mark(submission, hurry=hurry)
+                    result = grader.mark(submission, hurry=hurry)
                 except (UserError, ServerFailed):
                     raise
                 except Exception as error:
                     result = our_fault(assignment, describe_fault(error))
                 pool.send(result)
 
-        with_suite(blueprint, mark_until_done)
+        with_suite(materials, mark_until_done)
 
 
 def main(descriptor: int) -> None:

@@ -1,4 +1,4 @@
-"""The one file that students get, generated from a blueprint."""
+"""The one file that students get, generated from an assignment's materials."""
 
 from tdkit.handout.answers import fill_in, right_answers
 from tdkit.handout.building import build_handout, notebook_bytes

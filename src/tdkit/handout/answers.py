@@ -5,18 +5,19 @@ from collections.abc import Mapping
 
 from tdkit.authoring import Choice, Choices, Matching, Number, Written, show
 from tdkit.authoring.answers import Answer
-from tdkit.blueprint import Blueprint, SourceCell, reference_source
-from tdkit.blueprint.names import bound_names
+from tdkit.course.materials import Materials, SourceCell
+from tdkit.course.names import bound_names
+from tdkit.course.reference import reference_source
 from tdkit.handout.building import Cell, Notebook
 
 
-def right_answers(blueprint: Blueprint) -> dict[str, str]:
+def right_answers(materials: Materials) -> dict[str, str]:
     """Each question's reference answer: code, or Markdown for a written one."""
     answers = {}
-    for name, question in blueprint.questions.items():
+    for name, question in materials.questions.items():
         if question.answer is None:
-            blueprint.reference(name)  # Says so if there is none.
-            answers[name] = reference_source(blueprint.assignment, name)
+            materials.reference(name)  # Says so if there is none.
+            answers[name] = reference_source(materials.assignment, name)
         elif isinstance(question.answer, Written):
             answers[name] = question.answer.model_answer or "\n\n".join(question.answer.rubric)
         else:
@@ -24,21 +25,21 @@ def right_answers(blueprint: Blueprint) -> dict[str, str]:
     return answers
 
 
-def fill_in(blueprint: Blueprint, handout: Notebook, answers: Mapping[str, str]) -> Notebook:
+def fill_in(materials: Materials, handout: Notebook, answers: Mapping[str, str]) -> Notebook:
     """A copy with these questions' stubs replaced."""
     # One trip through JSON is the quickest deep copy.
     filled: Notebook = json.loads(json.dumps(handout))
-    stubs = stub_cells(blueprint, filled)
+    stubs = stub_cells(materials, filled)
     for name in answers:
-        source = blueprint.questions[name].cell
+        source = materials.questions[name].cell
         stubs[name]["source"] = answers[name] if len(source.answers) == 1 else _spliced(source, answers)
     return filled
 
 
-def stub_cells(blueprint: Blueprint, handout: Notebook) -> dict[str, Cell]:
+def stub_cells(materials: Materials, handout: Notebook) -> dict[str, Cell]:
     """The handout's cell for each question."""
     by_grade_id = {cell["metadata"].get("nbgrader", {}).get("grade_id"): cell for cell in handout["cells"]}
-    return {name: by_grade_id[question.cell.answers[0]] for name, question in blueprint.questions.items()}
+    return {name: by_grade_id[question.cell.answers[0]] for name, question in materials.questions.items()}
 
 
 def _spliced(cell: SourceCell, answers: Mapping[str, str]) -> str:

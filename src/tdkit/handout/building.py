@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from tdkit.blueprint import CLOSING_TEXT, Blueprint, Question, SourceCell
+from tdkit.course.materials import CLOSING_TEXT, Materials, Question, SourceCell
 from tdkit.handout.set_up import checked_questions, set_up_source
 from tdkit.handout.visible import VisibleTests
 
@@ -14,27 +14,27 @@ Cell = dict[str, Any]
 _VALID_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 
-def build_handout(blueprint: Blueprint, *, hints: bool = True) -> Notebook:
+def build_handout(materials: Materials, *, hints: bool = True) -> Notebook:
     """The hints take most of the time, and a notebook that is made only to be graded needs none."""
-    visible = VisibleTests(blueprint)
-    checked = checked_questions(blueprint, visible)
-    for name in blueprint.code_questions:
+    visible = VisibleTests(materials)
+    checked = checked_questions(materials, visible)
+    for name in materials.code_questions:
         if hints and name in checked:
             checked[name]["hints"] = visible.hints(name)
-    set_up = _generated("setup", "code", set_up_source(blueprint, visible, checked))
+    set_up = _generated("setup", "code", set_up_source(materials, visible, checked))
     # Collapsed: Jupyter and VS Code read the first, Colab the second.
     set_up["metadata"] |= {"jupyter": {"source_hidden": True}, "cellView": "form"}
     cells = [set_up]
-    for cell in blueprint.cells:
-        cells.append(_authored(cell, [blueprint.questions[name] for name in cell.answers]))
-        cells += [_check(blueprint.questions[name]) for name in cell.answers if name in checked]
+    for cell in materials.cells:
+        cells.append(_authored(cell, [materials.questions[name] for name in cell.answers]))
+        cells += [_check(materials.questions[name]) for name in cell.answers if name in checked]
     cells += [
         _generated("handing-in", "markdown", CLOSING_TEXT),
         _generated("overview", "code", "grader.check_all()"),
         _generated("export", "code", "grader.export(pdf=False)"),
     ]
     _mend_ids(cells)
-    return new_notebook(cells, tdkit={"stamp": blueprint.assignment.stamp})
+    return new_notebook(cells, tdkit={"stamp": materials.assignment.stamp})
 
 
 def new_notebook(cells: list[Cell], **metadata: Any) -> Notebook:

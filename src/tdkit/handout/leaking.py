@@ -8,8 +8,8 @@ from pathlib import Path
 
 from tdkit.authoring import Number, Written
 from tdkit.authoring.values import close
-from tdkit.blueprint import Blueprint, Question, SourceCell
-from tdkit.blueprint.names import bound_names, imported_modules
+from tdkit.course.materials import Materials, Question, SourceCell
+from tdkit.course.names import bound_names, imported_modules
 from tdkit.errors import UserError
 from tdkit.handout.answers import stub_cells
 from tdkit.handout.building import Notebook
@@ -31,17 +31,17 @@ class _Secret:
     hidden_test: bool = False
 
 
-def leaks(blueprint: Blueprint, handout: Notebook) -> list[str]:
+def leaks(materials: Materials, handout: Notebook) -> list[str]:
     """A sentence for each leak, naming the source notebook's cell or the file."""
     found: list[str] = []
-    stubs = stub_cells(blueprint, handout)
-    secrets = list(_secrets(blueprint))
-    numbers = {cell.id: cell.number for cell in blueprint.cells}
+    stubs = stub_cells(materials, handout)
+    secrets = list(_secrets(materials))
+    numbers = {cell.id: cell.number for cell in materials.cells}
     for cell in handout["cells"]:
         number = numbers.get(cell["id"])
-        place = f"{blueprint.assignment.notebook.name}: cell {number or cell['id']}"
+        place = f"{materials.assignment.notebook.name}: cell {number or cell['id']}"
         parsed = SourceCell(number or 0, cell["id"], cell["cell_type"], "".join(cell["source"]))
-        asked = [blueprint.questions[name] for name, stub in stubs.items() if stub is cell]
+        asked = [materials.questions[name] for name, stub in stubs.items() if stub is cell]
         faults = [fault for question in asked for fault in _stub_faults(question, parsed, asked)]
         faults = faults or list(_secrets_in(parsed, secrets))
         if cell.get("outputs"):
@@ -99,8 +99,8 @@ def _gives_away(comment: str, question: Question) -> bool:
     return False
 
 
-def _secrets(blueprint: Blueprint) -> Iterator[_Secret]:
-    assignment = blueprint.assignment
+def _secrets(materials: Materials) -> Iterator[_Secret]:
+    assignment = materials.assignment
     for function, text in _functions(assignment.solution):
         if function.name in assignment.settings.points:
             yield _Secret(f"the reference {function.name}", text, _shape(function))
@@ -108,7 +108,7 @@ def _secrets(blueprint: Blueprint) -> Iterator[_Secret]:
         for function, text in _functions(path):
             if function.name.startswith("test"):
                 yield _Secret(f"the hidden {function.name}", text, hidden_test=True)
-    for name, question in blueprint.questions.items():
+    for name, question in materials.questions.items():
         if isinstance(answer := question.answer, Written):
             parts = {
                 "rubric": "\n".join(answer.rubric),

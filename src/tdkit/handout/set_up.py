@@ -12,8 +12,8 @@ from string import Template
 from typing import Any
 
 from tdkit.authoring import Choice, Choices, Matching, Number, forms
-from tdkit.blueprint import Blueprint, Question
-from tdkit.blueprint.names import imported_modules
+from tdkit.course.materials import Materials, Question
+from tdkit.course.names import imported_modules
 from tdkit.handout.visible import VisibleTests
 
 _HERE = Path(__file__).parent
@@ -28,15 +28,15 @@ globals().update(otter_cases(name))
 '''
 
 
-def checked_questions(blueprint: Blueprint, visible: VisibleTests) -> dict[str, dict[str, Any]]:
+def checked_questions(materials: Materials, visible: VisibleTests) -> dict[str, dict[str, Any]]:
     """What the notebook's checks know of each question that has one."""
-    described = {name: _describe(question, visible) for name, question in blueprint.questions.items()}
+    described = {name: _describe(question, visible) for name, question in materials.questions.items()}
     return {name: form for name, form in described.items() if form}
 
 
-def set_up_source(blueprint: Blueprint, visible: VisibleTests, checked: dict[str, dict[str, Any]]) -> str:
-    assignment = blueprint.assignment
-    authored = {f"{name}.py": source for name, source in blueprint.helpers.items()}
+def set_up_source(materials: Materials, visible: VisibleTests, checked: dict[str, dict[str, Any]]) -> str:
+    assignment = materials.assignment
+    authored = {f"{name}.py": source for name, source in materials.helpers.items()}
     authored["test_visible.py"] = visible.source
     files = {
         **authored,
@@ -44,7 +44,7 @@ def set_up_source(blueprint: Blueprint, visible: VisibleTests, checked: dict[str
         "checking/manifest.json": json.dumps({"stamp": assignment.stamp, "questions": checked}),
         **{f"tests/{name}.py": _OTTER_FILE.format(name) for name in checked},
     }
-    packages = {module: distribution(module) for module in third_party_modules(blueprint, visible.source)}
+    packages = {module: distribution(module) for module in third_party_modules(materials, visible.source)}
     return Template((_HERE / "set_up_cell.py.txt").read_text(encoding="utf-8").rstrip()).substitute(
         folder=f"{assignment.name}-support",
         stamp=assignment.stamp,
@@ -59,13 +59,13 @@ def carried_files(source: str) -> dict[str, str]:
     return json.loads(zlib.decompress(base64.b64decode(found[1]))) if found else {}
 
 
-def third_party_modules(blueprint: Blueprint, *sources: str) -> list[str]:
+def third_party_modules(materials: Materials, *sources: str) -> list[str]:
     """What the notebook, its helpers and these sources import that has to be installed."""
-    nodes: list[ast.AST] = [ast.parse(source) for source in (*blueprint.helpers.values(), *sources)]
-    nodes += [statement for cell in blueprint.cells for statement in cell.statements]
+    nodes: list[ast.AST] = [ast.parse(source) for source in (*materials.helpers.values(), *sources)]
+    nodes += [statement for cell in materials.cells for statement in cell.statements]
     imports = [child for node in nodes for child in ast.walk(node) if _is_absolute_import(child)]
     modules = {module for node in imports for module in imported_modules(node)}
-    return sorted(modules - sys.stdlib_module_names - blueprint.helpers.keys())
+    return sorted(modules - sys.stdlib_module_names - materials.helpers.keys())
 
 
 def _is_absolute_import(node: ast.AST) -> bool:

@@ -6,19 +6,20 @@ import warnings
 from typing import Any
 
 from tdkit.authoring import Catalogue, Function, Mistake
-from tdkit.blueprint import Blueprint, load_samples
+from tdkit.course.materials import Materials
 from tdkit.course.modules import activate, describe_fault
+from tdkit.course.samples import load_samples
 from tdkit.diagnosis.search import Suspect, pairs, singles
 from tdkit.errors import UserError
 from tdkit.handout.checking.cases import Case, Failure, collect, signature
 
 
 class VisibleTests:
-    def __init__(self, blueprint: Blueprint) -> None:
-        self._blueprint = blueprint
-        path = blueprint.assignment.autograder / "test_visible.py"
-        self._name = path.relative_to(blueprint.assignment.course.root)
-        activate(blueprint.assignment.course)
+    def __init__(self, materials: Materials) -> None:
+        self._materials = materials
+        path = materials.assignment.autograder / "test_visible.py"
+        self._name = path.relative_to(materials.assignment.course.root)
+        activate(materials.assignment.course)
         try:
             self.source = path.read_text(encoding="utf-8-sig") if path.is_file() else ""
             self._code = compile(self.source, path, "exec")
@@ -34,7 +35,7 @@ class VisibleTests:
             return [case.run(question, function) for case in self.cases(question)]
 
     def require_reference_to_pass(self, question: str) -> None:
-        failures = self.run(question, self._blueprint.reference(question))
+        failures = self.run(question, self._materials.reference(question))
         for case, failure in zip(self.cases(question), failures, strict=True):
             if failure:
                 raise UserError(
@@ -44,11 +45,11 @@ class VisibleTests:
 
     def hints(self, question: str) -> list[dict[str, Any]]:
         """Each hint, with the signatures that only its mistake gives, or failing that only its pair."""
-        catalogue = self._blueprint.catalogues.get(question)
+        catalogue = self._materials.catalogues.get(question)
         if catalogue is None:
             return []
         # Every pair would take too long, and the samples say which ones students make.
-        samples = load_samples(self._blueprint.assignment).get(question, ())
+        samples = load_samples(self._materials.assignment).get(question, ())
         seen_together = [set(sample.mistakes or ()) for sample in samples]
         common = [pair for pair in pairs(catalogue) if {m.id for m in pair.mistakes} in seen_together]
         causes = self._causes(question, catalogue, common) | self._causes(

@@ -1,68 +1,59 @@
-"""From the paths given to `tdkit grade` to attempts, each with its owners. Nothing here writes to them."""
+"""From the paths given to `tdkit grade` to hand-ins, each with its owners. Nothing here writes to them."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from tdkit.course import Assignment
+from tdkit.course.titles import CourseWords
 from tdkit.intake.archives import Archives
 from tdkit.intake.contents import gather
-from tdkit.intake.downloads import Context
+from tdkit.intake.downloads import Context, DownloadFormat
+from tdkit.intake.hand_in import HandIn
 from tdkit.intake.layout import Layout
-from tdkit.intake.names import printable
-from tdkit.intake.owners import Owned, find_owners, give_to
-from tdkit.intake.people import People
-from tdkit.intake.titles import CourseWords
-from tdkit.records import Attempt, HandedFile, Student
-
-__all__ = ["read_attempts"]
+from tdkit.intake.owners import find_owners, give_to
+from tdkit.roster.people import People
+from tdkit.roster.student import Student
+from tdkit.wording import one_line
 
 
-@contextmanager
-def read_attempts(
-    paths: Sequence[Path], assignment: Assignment, known: Sequence[Student], *, student: str | None = None
-) -> Iterator[Iterable[Attempt]]:
-    """The attempts in these notebooks, folders and zips. All are `student`'s, if that is given.
+def read_hand_ins(
+    paths: Sequence[Path],
+    assignment: Assignment,
+    known: Sequence[Student],
+    formats: Sequence[DownloadFormat],
+    *,
+    student: str | None = None,
+) -> Iterator[HandIn]:
+    """What is in these notebooks, folders and zips. All of it is `student`'s, if that is given.
 
-    An owner is a known student, perhaps with a new alias, or a new one. Only the attempt last drawn has its
-    bytes in memory; earlier ones can still be read until the block ends.
+    An owner is a known student, perhaps with a new alias, or a new one. Each one's bytes are read only when
+    it is drawn, so that a large class is never in memory at once.
     """
     people = People(known)
     course_words = CourseWords(assignment)
     with closing(Archives()) as archives:
-        layout = Layout(Context(assignment, people), archives, course_words)
-        parcels = layout.read(paths, one_student=student is not None)
-        if student is None:
-            owned = list(find_owners(parcels, people, course_words))
-        else:
-            owned = list(give_to(student, parcels, people))
-        yield _attempts(owned, archives)
-
-
-def _attempts(owned: list[Owned], archives: Archives) -> Iterator[Attempt]:
-    for parcel, owners in owned:
-        contents = gather(parcel.files, archives)
-        origin = printable(parcel.origin)
-        if not parcel.senders and not parcel.platform and not owners:
-            origin += f"#{_digest(contents.files)}"
-        yield Attempt(
-            owners,
-            origin,
-            tuple(contents.files),
-            parcel.platform,
-            parcel.timestamp,
-            parcel.sequence,
-            parcel.flagged_late,
-            attention=tuple(map(printable, parcel.attention + contents.attention)),
-            notes=tuple(map(printable, parcel.notes + contents.notes)),
+        layout = Layout(Context(assignment, people), formats, archives, course_words)
+        found = layout.read(paths, one_student=student is not None)
+        owned = (
+            find_owners(found, people, course_words) if student is None else give_to(student, found, people)
         )
-        contents.release()
+        for hand_in in list(owned):
+            yield _opened(hand_in, archives)
 
 
-def _digest(files: list[HandedFile]) -> str:
-    """Tells two students' `hw1.ipynb` apart, so that a decision on one never reaches the other."""
-    digest = hashlib.sha256()
-    for file in files:
-        digest.update(file.read())
-    return digest.hexdigest()[:6]
+def _opened(hand_in: HandIn, archives: Archives) -> HandIn:
+    contents = gather(hand_in.files, archives)
+    origin = one_line(hand_in.origin)
+    if not (hand_in.senders or hand_in.platform or hand_in.owners):
+        # Tells two students' `hw1.ipynb` apart, so that a decision on one never reaches the other.
+        origin += f"#{hashlib.sha256(b''.join(contents.files.values())).hexdigest()[:6]}"
+    return replace(
+        hand_in,
+        origin=origin,
+        contents=contents.files,
+        attention=list(map(one_line, hand_in.attention + contents.attention)),
+        notes=list(map(one_line, hand_in.notes + contents.notes)),
+    )

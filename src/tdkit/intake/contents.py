@@ -2,36 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
 from posixpath import splitext
 
-from tdkit.errors import UserError
 from tdkit.intake import limits
 from tdkit.intake.archives import OTTER_MARK, Archives, read_file
 from tdkit.intake.names import safe_path
 from tdkit.intake.tree import File, Unreadable
-from tdkit.records import HandedFile
 
 NAMED_AT_MOST = 5
 
 
 @dataclass
 class Contents:
-    """Each file is read at once, so that damage is found here, and held until `release`."""
-
-    files: list[HandedFile] = field(default_factory=list)
+    files: dict[str, bytes] = field(default_factory=dict)
     attention: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    held: dict[File, bytes] = field(default_factory=dict)
-
-    def release(self) -> None:
-        self.held.clear()
-
-    def read(self, name: str, file: File) -> bytes:
-        try:
-            return self.held[file] if file in self.held else read_file(file, file.size)
-        except Unreadable as problem:
-            raise UserError(f"{name} changed while it was being taken in: it {problem}.") from None
 
 
 def gather(handed: list[tuple[str, File]], archives: Archives) -> Contents:
@@ -108,13 +93,12 @@ def _take(
         try:
             if room < file.size <= each:
                 raise Unreadable("does not fit in the limit on one attempt's files")
-            contents.held[file] = read_file(file, each)
+            data = read_file(file, each)
         except Unreadable as problem:
             problems.append(f"{name[-200:]} {problem}")
             continue
         room -= file.size
-        name = _distinct(safe_path(name), taken)
-        contents.files.append(HandedFile(name, partial(contents.read, name, file)))
+        contents.files[_distinct(safe_path(name), taken)] = data
     return problems
 
 

@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
+from tdkit.course.titles import CourseWords, is_called
 from tdkit.errors import UserError
 from tdkit.intake import limits
 from tdkit.intake.archives import ESCAPES, OTTER_MARK, Archives, read_file
-from tdkit.intake.downloads import Context, is_download, read_download
+from tdkit.intake.downloads import Context, DownloadFormat, is_download, read_download
+from tdkit.intake.hand_in import HandIn
 from tdkit.intake.names import names_a_class, names_a_version, stem
-from tdkit.intake.parcel import Parcel
 from tdkit.intake.timestamps import parse_timestamp
-from tdkit.intake.titles import CourseWords, is_called
 from tdkit.intake.tree import Entry, File, Folder, Unreadable, from_disk, holds_work
-from tdkit.records import Student
+from tdkit.roster.student import Student
 
 TIMESTAMP = "timestamp.txt"
 NAMELESS = (
@@ -28,31 +28,38 @@ STAFF_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".toml", ".yml", ".yaml", ".i
 
 
 class Layout:
-    def __init__(self, context: Context, archives: Archives, course_words: CourseWords) -> None:
+    def __init__(
+        self,
+        context: Context,
+        formats: Sequence[DownloadFormat],
+        archives: Archives,
+        course_words: CourseWords,
+    ) -> None:
+        self.formats = formats
         self.context = context
         self.assignment = context.assignment
         self.people = context.people
         self.archives = archives
         self.is_nameless = course_words.tell_nobody_apart
 
-    def read(self, paths: Sequence[Path], *, one_student: bool) -> list[Parcel]:
-        """With `one_student`, whatever is not a platform's download makes one parcel with no sender."""
-        parcels = []
+    def read(self, paths: Sequence[Path], *, one_student: bool) -> list[HandIn]:
+        """With `one_student`, whatever is not a platform's download makes one hand-in with no sender."""
+        hand_ins = []
         beside: dict[str, list[Entry]] = defaultdict(list)
-        whole = Parcel("", [])
+        whole = HandIn("", [])
         for path in dict.fromkeys(Path(os.path.abspath(path)) for path in paths):
             entry = self._load(path, alone=len(paths) == 1 and not one_student)
-            if is_download([entry]):
+            if is_download([entry], self.formats):
                 # A shell's `download/*` gives the files of one download one by one.
                 beside[str(path.parent)].append(entry)
             elif one_student and not self._wraps_download(entry):
                 whole.origin = whole.origin or entry.name
                 whole.add(entry)
             elif len(paths) == 1 or not self._is_staffs(entry):
-                parcels += self._read_path(path, entry)
+                hand_ins += self._read_path(path, entry)
         for entries in beside.values():
-            parcels += self._read_class(Folder("", entries))
-        return parcels + [whole] * bool(whole.origin)
+            hand_ins += self._read_class(Folder("", entries))
+        return hand_ins + [whole] * bool(whole.origin)
 
     def _load(self, path: Path, *, alone: bool) -> Entry:
         if not path.exists():
@@ -61,7 +68,7 @@ class Layout:
             raise UserError(f"{path} is a course. Give the folder or zip that holds the students' work.")
         entry = from_disk(path)
         # A damaged zip that is plainly one student's is their case to settle, like a damaged notebook.
-        is_students = self.people.knows(_label(entry)) or is_download([entry])
+        is_students = self.people.knows(_label(entry)) or is_download([entry], self.formats)
         if alone and isinstance(entry, File) and entry.is_zip and not is_students:
             try:
                 self.archives.check(entry)
@@ -69,15 +76,15 @@ class Layout:
                 raise UserError(f"{path} {problem}.") from None
         return entry
 
-    def _read_path(self, path: Path, entry: Entry) -> list[Parcel]:
+    def _read_path(self, path: Path, entry: Entry) -> list[HandIn]:
         folder = self._opened(entry)
         if folder is None:
             return [self._read_student(_label(entry), [entry])]
         if path.name == "submitted" and folder is entry:
-            parcels = self._read_class(folder, is_nbgraders=True)
-            if not parcels and holds_work(folder):
+            hand_ins = self._read_class(folder, is_nbgraders=True)
+            if not hand_ins and holds_work(folder):
                 raise UserError(f"No student's folder in {path} holds one called {self.assignment.name}.")
-            return parcels
+            return hand_ins
         if path.parent.name == "submitted" and folder is entry and not self._wraps_download(folder):
             return self._read_class(Folder("", [folder]), is_nbgraders=True)
         if is_called(self.assignment, path.name) and path.parent.parent.name == "submitted":
@@ -127,16 +134,18 @@ class Layout:
         if folder is None:
             return False
         work = _work(folder)
-        return is_download(folder.entries) or (len(work) == 1 and self._wraps_download(work[0], depth + 1))
+        return is_download(folder.entries, self.formats) or (
+            len(work) == 1 and self._wraps_download(work[0], depth + 1)
+        )
 
     def _read_class(
         self, folder: Folder, *, zipped: bool = False, is_nbgraders: bool = False, depth: int = 0
-    ) -> list[Parcel]:
-        parcels: list[Parcel] = []
+    ) -> list[HandIn]:
+        hand_ins: list[HandIn] = []
         entries = folder.entries
-        if in_download := is_download([e for e in entries if e.name not in self.people.by_id]):
-            parcels, entries = read_download(entries, self.context)
-        downloaded = len(parcels)
+        if in_download := is_download([e for e in entries if e.name not in self.people.by_id], self.formats):
+            hand_ins, entries = read_download(entries, self.context, self.formats)
+        downloaded = len(hand_ins)
         entries = [entry for entry in entries if not self._is_staffs(entry)]
         may_nest = not (in_download or is_nbgraders) and depth < limits.ZIP_DEPTH
         all_downloads = may_nest and all(map(self._wraps_download, _work(folder)))
@@ -144,16 +153,16 @@ class Layout:
         by_label: dict[tuple[str, int], list[Entry]] = defaultdict(list)
         for position, entry in enumerate(entries):
             if isinstance(entry, File) and entry.problem == ESCAPES:
-                parcels.append(Parcel(entry.name, [], files=[(entry.name, entry)]))
+                hand_ins.append(HandIn(entry.name, [], files=[(entry.name, entry)]))
             elif may_nest and (inner := self._enclosed(entry, alone, zipped, all_downloads)):
-                parcels += self._read_class(inner, zipped=zipped or inner is not entry, depth=depth + 1)
+                hand_ins += self._read_class(inner, zipped=zipped or inner is not entry, depth=depth + 1)
             elif handed := self._for_this_assignment(entry, is_nbgraders):
                 label = _label(entry)
                 by_label[label, position if self.is_nameless(label) else -1].append(handed)
         for (label, _), found in by_label.items():
-            parcels.append(self._read_student(label, found))
-            parcels[-1].known_only = 2 * downloaded >= len(by_label)
-        return parcels
+            hand_ins.append(self._read_student(label, found))
+            hand_ins[-1].known_only = 2 * downloaded >= len(by_label)
+        return hand_ins
 
     def _enclosed(self, entry: Entry, alone: bool, zipped: bool, all_downloads: bool) -> Folder | None:
         """The class inside `entry`, if that only encloses one and is not a student's own folder or zip."""
@@ -203,35 +212,35 @@ class Layout:
         ]
         return Folder(entry.name, kept) if kept or not (entry.entries or is_nbgraders) else None
 
-    def _read_student(self, label: str, entries: list[Entry]) -> Parcel:
+    def _read_student(self, label: str, entries: list[Entry]) -> HandIn:
         main = max(entries, key=holds_work)
         own = self._own_folder(main) if isinstance(main, Folder) else None
         # A student may make a folder called `hw1` too, with more of their work beside it.
         is_filed = own and (own.name == self.assignment.name or own.find(TIMESTAMP))
         if own and is_filed and (holds_work(own) or own.find(TIMESTAMP) or not holds_work(main)):
-            parcel = self._read_nbgrader(label, own)
+            hand_in = self._read_nbgrader(label, own)
         else:
-            parcel = Parcel(main.name, [Student(label)])
+            hand_in = HandIn(main.name, [Student(label)])
             for entry in entries:
-                parcel.add(entry)
+                hand_in.add(entry)
         if self.is_nameless(label) and label not in self.people.by_id:
-            parcel.senders.clear()
-            parcel.attention.append(NAMELESS)
-        return parcel
+            hand_in.senders.clear()
+            hand_in.attention.append(NAMELESS)
+        return hand_in
 
-    def _read_nbgrader(self, student: str, folder: Folder) -> Parcel:
+    def _read_nbgrader(self, student: str, folder: Folder) -> HandIn:
         """`<student>/<assignment>/`, with the time that nbgrader's exchange recorded."""
-        parcel = Parcel(f"{student}/{folder.name}", [Student(student)], "nbgrader")
-        parcel.add(Folder(folder.name, [entry for entry in folder.entries if entry.name != TIMESTAMP]))
+        hand_in = HandIn(f"{student}/{folder.name}", [Student(student)], "nbgrader")
+        hand_in.add(Folder(folder.name, [entry for entry in folder.entries if entry.name != TIMESTAMP]))
         if isinstance(recorded := folder.find(TIMESTAMP), File):
             try:
                 text = read_file(recorded, limits.MB).decode("utf-8-sig", errors="replace")
             except Unreadable:
                 text = ""
-            parcel.timestamp = parse_timestamp(text, self.assignment.course.timezone)
-            if not parcel.timestamp:
-                parcel.notes.append(f"The time of handing in cannot be read from {TIMESTAMP}.")
-        return parcel
+            hand_in.timestamp = parse_timestamp(text, self.assignment.course.timezone)
+            if not hand_in.timestamp:
+                hand_in.notes.append(f"The time of handing in cannot be read from {TIMESTAMP}.")
+        return hand_in
 
     def _is_staffs(self, entry: Entry) -> bool:
         if holds_work(entry) or self.people.knows(_label(entry)):

@@ -1,14 +1,13 @@
-"""File names and ids: making them safe to write, and telling what a folder's name says it holds."""
+"""File names: making them safe to write, and telling what a folder's name says it holds."""
 
 import re
 import unicodedata
-from functools import lru_cache
+
+from tdkit.wording import last_bytes, one_line, words
 
 CLUTTER_NAMES = {"__macosx", "__pycache__", "node_modules", "site-packages", "thumbs.db", "desktop.ini"}
 OTTER_STAMP = re.compile(r"_\d{4}_\d\d_\d\dT\d\d_\d\d_\d\d_\d+(?: ?\(\d+\)|-\d)?$")
-CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 UNSAFE_IN_NAME = re.compile(r'[\\:*?"<>|]')
-UNSAFE_IN_ID = re.compile(r"[^\w .,@'()-]")
 
 CLASS_FOLDER = re.compile(
     r"(?:all|the|subs|class|students|inbox|incoming|downloads?|uploads|notebooks|handins|loose|section|sec|batch"
@@ -35,26 +34,11 @@ def is_clutter(name: str) -> bool:
 
 def safe_path(path: str) -> str:
     """A relative path that any disk can hold. The end of a long name is kept, for its extension."""
-    parts = [_last_bytes(UNSAFE_IN_NAME.sub("_", part), 150) for part in printable(path).split("/")]
+    parts = [last_bytes(UNSAFE_IN_NAME.sub("_", part), 150) for part in one_line(path).split("/")]
     parts = [part if part.strip(". ") else "_" for part in parts]
     while len(parts) > 1 and sum(len(part.encode()) + 1 for part in parts) > 600:
         del parts[0]
     return "/".join(parts)
-
-
-def safe_id(text: str) -> str:
-    """`text` as the name of a folder that no shell, glob or nbgrader's exchange misreads."""
-    cleaned = UNSAFE_IN_ID.sub("_", unicodedata.normalize("NFC", text))
-    return _last_bytes(cleaned, 100).lstrip(". -@").rstrip(". ") or "student"
-
-
-def printable(text: str) -> str:
-    """`text` with nothing in it that a terminal would act on."""
-    return CONTROL.sub("_", text)
-
-
-def _last_bytes(text: str, count: int) -> str:
-    return text.encode()[-count:].decode(errors="ignore")
 
 
 def stem(name: str) -> str:
@@ -63,14 +47,6 @@ def stem(name: str) -> str:
     cut = cut if cut > 0 else name.lower().find(".tar.")
     base = name[:cut] if cut > 0 else name.rpartition(".")[0] or name
     return OTTER_STAMP.sub("", base)
-
-
-@lru_cache(maxsize=256)
-def words(text: str) -> tuple[str, ...]:
-    """The runs of letters and digits, in lower case and without accents."""
-    if not text.isascii():
-        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return tuple(re.findall(r"[^\W_]+", text.casefold()))
 
 
 def names_a_class(name: str) -> bool:

@@ -1,47 +1,46 @@
-"""Gives each parcel its owners, or the reason why it has none."""
+"""Gives each hand-in its owners, or the reason why it has none."""
 
+import dataclasses
 from collections.abc import Iterator
-from dataclasses import replace as replace_parcel
 
 from msgspec.structs import replace
 
+from tdkit.course.titles import CourseWords
 from tdkit.errors import UserError
-from tdkit.intake.parcel import Parcel
-from tdkit.intake.people import Match, People
-from tdkit.intake.titles import CourseWords
-from tdkit.records import Student
+from tdkit.intake.hand_in import HandIn
+from tdkit.roster.people import Match, People
+from tdkit.roster.student import Student
 
 Key = tuple[str, tuple[tuple[str, str], ...]]
-Owned = tuple[Parcel, tuple[Student, ...]]
 
 
-def find_owners(parcels: list[Parcel], people: People, course_words: CourseWords) -> Iterator[Owned]:
-    senders = {_key(seen): seen for parcel in parcels if not parcel.members for seen in parcel.senders}
+def find_owners(hand_ins: list[HandIn], people: People, course_words: CourseWords) -> Iterator[HandIn]:
+    senders = {_key(seen): seen for hand_in in hand_ins if not hand_in.members for seen in hand_in.senders}
     asked = [_without_assignment(seen, people, course_words) for seen in senders.values()]
     matches = dict(zip(senders, people.match(asked), strict=True))
     enrolled: dict[Key, Student] = {}
-    for parcel in parcels:
-        owners = list(parcel.members)
+    for hand_in in hand_ins:
+        owners = list(hand_in.members)
         unmatched = []
-        for seen in () if parcel.members else parcel.senders:
+        for seen in () if hand_in.members else hand_in.senders:
             match = matches[_key(seen)]
             if match.student:
                 owners.append(_updated(match.student, seen))
-                parcel.attention += _unlinked(match.student, people)
-            elif parcel.known_only or people.has_roster or (match.rivals and seen.aliases):
+                hand_in.attention += _unlinked(match.student, people)
+            elif hand_in.known_only or people.has_roster or (match.rivals and seen.aliases):
                 unmatched.append((seen, _reason(seen, match, people)))
             else:
                 # With no roster, a name that several could bear makes a student of its own.
                 owners.append(enrolled.get(_key(seen)) or enrolled.setdefault(_key(seen), people.enrol(seen)))
-        yield from _split(parcel, tuple(owners), unmatched)
+        yield from _split(hand_in, tuple(owners), unmatched)
 
 
-def give_to(student: str, parcels: list[Parcel], people: People) -> Iterator[Owned]:
+def give_to(student: str, hand_ins: list[HandIn], people: People) -> Iterator[HandIn]:
     """`--student`: all of it is this one person's."""
     if not student.strip():
         raise UserError("--student needs an id.")
-    senders = {_key(seen) for parcel in parcels for seen in parcel.senders}
-    if len(senders) > 1 and len(parcels) > 1:
+    senders = {_key(seen) for hand_in in hand_ins for seen in hand_in.senders}
+    if len(senders) > 1 and len(hand_ins) > 1:
         raise UserError(
             f"--student is for one student's work, but these files are from {len(senders)} people."
         )
@@ -49,10 +48,10 @@ def give_to(student: str, parcels: list[Parcel], people: People) -> Iterator[Own
     if match.rivals:
         raise UserError(f"--student {student} could be {_either(match)}. Give one of those ids.")
     owner = match.student or people.enrol(Student(student))
-    for parcel in parcels:
+    for hand_in in hand_ins:
         if people.has_roster and not owner.on_roster:
-            parcel.notes.append(f"{owner.id} is not on the roster.")
-        yield parcel, (owner,)
+            hand_in.notes.append(f"{owner.id} is not on the roster.")
+        yield dataclasses.replace(hand_in, owners=(owner,))
 
 
 def _key(seen: Student) -> Key:
@@ -85,14 +84,14 @@ def _updated(known: Student, seen: Student) -> Student:
 
 
 def _split(
-    parcel: Parcel, owners: tuple[Student, ...], unmatched: list[tuple[Student, str]]
-) -> Iterator[Owned]:
+    hand_in: HandIn, owners: tuple[Student, ...], unmatched: list[tuple[Student, str]]
+) -> Iterator[HandIn]:
     """A group's unknown member waits for staff without holding up the others."""
     if owners or not unmatched:
-        yield parcel, owners
+        yield dataclasses.replace(hand_in, owners=owners)
     for seen, reason in unmatched:
-        origin = parcel.origin if len(parcel.senders) == 1 else f"{parcel.origin} ({seen.id})"
-        yield replace_parcel(parcel, origin=origin, attention=[reason, *parcel.attention]), ()
+        origin = hand_in.origin if len(hand_in.senders) == 1 else f"{hand_in.origin} ({seen.id})"
+        yield dataclasses.replace(hand_in, origin=origin, attention=[reason, *hand_in.attention])
 
 
 def _reason(seen: Student, match: Match, people: People) -> str:

@@ -8,29 +8,29 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from tdkit.gradebook.assignment_book import AssignmentBook
 from tdkit.gradebook.database import digest
-from tdkit.gradebook.dossier import UNREAD, Dossier, HandMark
-from tdkit.gradebook.ledger import Ledger
+from tdkit.gradebook.student_record import UNREAD, HandMark, StudentRecord
 from tdkit.marking.sheets import Entry, SheetRow
-from tdkit.records import Mark
 from tdkit.results import QuestionInfo
+from tdkit.standings import Mark
 
 
 @dataclass(frozen=True)
 class Answer:
     """One student's written answer."""
 
-    dossier: Dossier
+    record: StudentRecord
     question: QuestionInfo
     mark: Mark
 
     @property
     def given(self) -> HandMark:
-        return self.dossier.hand_mark(self.question.id) or HandMark()
+        return self.record.hand_mark(self.question.id) or HandMark()
 
     @property
     def words(self) -> str:
-        return self.dossier.answer(self.question.id)
+        return self.record.answer(self.question.id)
 
 
 @dataclass
@@ -40,26 +40,26 @@ class Merge:
     """Each says why a row was not taken."""
 
 
-def written_answers(ledger: Ledger) -> dict[str, Answer]:
+def written_answers(book: AssignmentBook) -> dict[str, Answer]:
     """Every written answer that the engine found, by the first part of its key."""
     found = {}
-    for dossier in ledger.dossiers(detail=True):
-        standing = ledger.standing(dossier)
-        for question in ledger.questions:
-            if question.kind == "written" and dossier.answer(question.id) != UNREAD and not standing.excused:
+    for record in book.records(detail=True):
+        standing = book.standing(record)
+        for question in book.questions:
+            if question.kind == "written" and record.answer(question.id) != UNREAD and not standing.excused:
                 # The letter keeps a spreadsheet from reading the key as a number.
-                key = "k" + digest([ledger.assignment.name, dossier.student.id, question.id])[:12]
-                found[key] = Answer(dossier, question, standing.marks[question.id])
+                key = "k" + digest([book.assignment.name, record.student.id, question.id])[:12]
+                found[key] = Answer(record, question, standing.marks[question.id])
     return found
 
 
 def sheet_row(key: str, answer: Answer, marker: str) -> SheetRow:
     question, given = answer.question, answer.given
     rubric = [*(f"• {line}" for line in question.rubric), question.guide]
-    if answer.mark.to_mark and (earlier := answer.dossier.earlier_mark(question.id)):
+    if answer.mark.to_mark and (earlier := answer.record.earlier_mark(question.id)):
         rubric.insert(0, f"MARK AGAIN: the answer has changed since it was given {earlier.score:g}.")
     return SheetRow(
-        answer.dossier.student.id,
+        answer.record.student.id,
         question.id,
         answer.mark.result.answer,
         "\n".join(rubric).strip(),
@@ -84,7 +84,7 @@ def plan_merge(
             merge.problems.append(f"{entry.place} ({entry.student}): {problem}")
     for key, rivals in offers.items():
         answer, (entry, mark, before) = answers[key], rivals[0]
-        given, subject = answer.given, f"Conflict over {answer.dossier.student.id}'s {answer.question.id}"
+        given, subject = answer.given, f"Conflict over {answer.record.student.id}'s {answer.question.id}"
         if len({other.score for _, other, _ in rivals}) > 1:
             sides = ", ".join(f"{_said(other)} ({row.place})" for row, other, _ in rivals)
             merge.problems.append(f"{subject}: {sides}. None was taken.")

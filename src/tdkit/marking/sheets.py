@@ -8,8 +8,8 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from tdkit.errors import UserError
-from tdkit.lms.cells import as_text_cell, csv_bytes, number_cell
-from tdkit.lms.tables import read_table
+from tdkit.spreadsheets.reading import read_table
+from tdkit.spreadsheets.writing import as_text_cell, csv_bytes, number_cell
 
 _WIDTHS = {
     "student": 14,

@@ -19,10 +19,10 @@ _LOOKS_LIKE_CODE = re.compile(r"(?m)\bdef +(\w+) *\(|^[ \t]*(\w+) *=|^(?:import|
 
 
 def build_program(notebook: Notebook, provided: Provided) -> Program:
-    asked = provided.blueprint.questions
+    asked = provided.materials.questions
     questions = [name for name, question in asked.items() if question.info.kind != "written"]
     program = Program(questions, notebook.python, [Placed(line, 0, True) for line in provided.imports])
-    cells, too_long = code_cells(notebook, provided.blueprint)
+    cells, too_long = code_cells(notebook, provided.materials)
     for cell in cells:
         _add(program, cell, provided)
     for cell in too_long[:20]:
@@ -73,7 +73,7 @@ def _add_code_in_text(program: Program, notebook: Notebook, provided: Provided) 
         for function, variable in _LOOKS_LIKE_CODE.findall(text):
             # In prose, "q_update = 2.15" is a way of speaking.
             if function in lacking or (
-                variable in lacking and variable not in provided.blueprint.code_questions
+                variable in lacking and variable not in provided.materials.code_questions
             ):
                 name = function or variable
                 program.doubts.setdefault(name, f"Cell {cell.number} is text, yet seems to hold {name}.")
@@ -87,7 +87,7 @@ def _lacking(program: Program) -> set[str]:
 
 def _without_unused(program: Program, provided: Provided) -> list[Placed]:
     """The handout's own examples and costly imports run only if something of the student's needs them."""
-    costly = _COSTLY | provided.blueprint.helpers.keys()
+    costly = _COSTLY | provided.materials.helpers.keys()
 
     def optional(placed: Placed) -> bool:
         return placed.provided or (placed.statement.kind == "import" and placed.statement.imports <= costly)

@@ -4,7 +4,7 @@ import re
 import textwrap
 from dataclasses import replace
 
-from tdkit.blueprint import Blueprint
+from tdkit.course.materials import Materials
 from tdkit.notebook.reading import Cell, Notebook
 from tdkit.notebook.statements import parse_cell
 
@@ -15,9 +15,9 @@ _DEFINES = re.compile(r"(?m)^(?:def |class |\w+ *=)")
 _INDENTED = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]+[^\s#]")
 
 
-def code_cells(notebook: Notebook, blueprint: Blueprint) -> tuple[list[Cell], list[Cell]]:
+def code_cells(notebook: Notebook, materials: Materials) -> tuple[list[Cell], list[Cell]]:
     """The cells to run, and those that are too long to read."""
-    written = [question for question in blueprint.questions.values() if question.info.kind == "written"]
+    written = [question for question in materials.questions.values() if question.info.kind == "written"]
     prose_ids = {name for question in written for name in (question.id, question.cell.id)}
     waiting: list[Cell] = []
     too_long: list[Cell] = []
@@ -25,7 +25,7 @@ def code_cells(notebook: Notebook, blueprint: Blueprint) -> tuple[list[Cell], li
     for cell in notebook.cells:
         if cell.id in prose_ids or cell.grade_id in prose_ids or not cell.source.strip():
             continue
-        if cell.kind != "code" and cell.grade_id not in blueprint.questions:
+        if cell.kind != "code" and cell.grade_id not in materials.questions:
             continue
         if len(cell.source) > min(room, MAX_CELL_CHARACTERS):
             too_long.append(cell)

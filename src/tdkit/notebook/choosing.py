@@ -20,7 +20,7 @@ class Ungradable(Exception):
 
 
 @dataclass(frozen=True)
-class Work:
+class ParsedNotebook:
     """One notebook, understood."""
 
     name: str
@@ -42,10 +42,10 @@ class Work:
         return self.program.has_answers or any(answer.text for answer in self.written.values())
 
 
-def choose_work(submission: Submission, provided: Provided) -> Work:
-    expected = provided.blueprint.assignment.notebook.name
+def choose_notebook(submission: Submission, provided: Provided) -> ParsedNotebook:
+    expected = provided.materials.assignment.notebook.name
     names = [submission.chosen] if submission.chosen else _likely_notebooks(submission)
-    works: list[Work] = []
+    works: list[ParsedNotebook] = []
     broken: list[str] = []
     foreign: list[str] = []
     for name in names:
@@ -78,7 +78,7 @@ def _likely_notebooks(submission: Submission) -> list[str]:
     return [name for name in names if name.lower().endswith(".ipynb")] or names
 
 
-def _understand(name: str, submission: Submission, provided: Provided) -> Work:
+def _understand(name: str, submission: Submission, provided: Provided) -> ParsedNotebook:
     if name not in submission.files:
         raise Unreadable("is not among the files handed in")
     data = submission.files[name].read_bytes()
@@ -91,12 +91,12 @@ def _understand(name: str, submission: Submission, provided: Provided) -> Work:
         notes.append(
             f"The notebook is {len(data) >> 20} MB. Its saved output is cut from reports and is not graded."
         )
-    files = _own_files(name, submission, provided.blueprint.assignment.course.settings.limits.disk_mb << 19)
-    return Work(name, program, find_written_answers(notebook, provided), files, notes)
+    files = _own_files(name, submission, provided.materials.assignment.course.settings.limits.disk_mb << 19)
+    return ParsedNotebook(name, program, find_written_answers(notebook, provided), files, notes)
 
 
 def _check_origin(notebook: Notebook, program: Program, provided: Provided) -> None:
-    assignment = provided.blueprint.assignment
+    assignment = provided.materials.assignment
     named = set(notebook.stamps.values())
     if named and assignment.name not in named:
         raise Ungradable(f"seems to be {min(named)}, not {assignment.name}")

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from tdkit.blueprint import CLOSING_TEXT, Blueprint, SourceCell
+from tdkit.course.materials import CLOSING_TEXT, Materials, SourceCell
 from tdkit.notebook.reading import Cell
 from tdkit.notebook.statements import Statement, parse_cell
 
@@ -14,17 +14,17 @@ _MAX_TEXT = 200_000
 
 
 class Provided:
-    def __init__(self, blueprint: Blueprint) -> None:
-        self.blueprint = blueprint
+    def __init__(self, materials: Materials) -> None:
+        self.materials = materials
         self._stubs: set[str] = set()
         self.dict_stubs: dict[str, Statement] = {}
         self.examples: set[str] = set()
         self.imports: list[Statement] = []
         self._drawing = {"grader"}
-        for cell in blueprint.cells:
+        for cell in materials.cells:
             if cell.kind == "code":
                 self._learn(cell)
-        prose = [cell for cell in blueprint.cells if cell.kind != "code" and not cell.answers]
+        prose = [cell for cell in materials.cells if cell.kind != "code" and not cell.answers]
         prose.append(SourceCell(0, "", "markdown", CLOSING_TEXT))
         self._all_prose = "".join(_letters(cell.source) for cell in prose)
         self._by_id = {cell.id: cell for cell in prose if cell.id}
@@ -36,18 +36,18 @@ class Provided:
             if statement.kind == "import":
                 self.imports.append(statement)
                 self.examples.add(statement.text.strip())
-            elif statement.binds & self.blueprint.questions.keys():
+            elif statement.binds & self.materials.questions.keys():
                 self._stubs.add("".join(statement.text.split()))
                 if statement.text.rstrip().endswith("}"):
                     self.dict_stubs |= dict.fromkeys(statement.binds, statement)
             else:
                 self.examples.add(statement.text.strip())
-                if "picture" in cell.tags and statement.receiver not in ("", *self.blueprint.questions):
+                if "picture" in cell.tags and statement.receiver not in ("", *self.materials.questions):
                     self._drawing.add(statement.receiver)
 
     def is_idle(self, statement: Statement) -> bool:
         """A stub, or an install, a check, a picture or the export: nothing that an answer could need."""
-        if statement.binds & self.blueprint.questions.keys():
+        if statement.binds & self.materials.questions.keys():
             return statement.kind == "blank" or "".join(statement.text.split()) in self._stubs
         return (
             statement.receiver in self._drawing

@@ -10,7 +10,7 @@ import warnings
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from tdkit.blueprint.names import bound_names, imported_modules, used_names
+from tdkit.course.names import bound_names, imported_modules, used_names
 from tdkit.notebook.magics import unwrap_cell
 from tdkit.notebook.repairs import Broken, Reading
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from tdkit.blueprint import Question
+from tdkit.course.materials import Question
 from tdkit.notebook.provided import Provided
 from tdkit.notebook.reading import Cell, Notebook
 from tdkit.notebook.statements import parse_cell
@@ -21,7 +21,7 @@ class WrittenAnswer:
 
 
 def find_written_answers(notebook: Notebook, provided: Provided) -> dict[str, WrittenAnswer]:
-    questions = [q for q in provided.blueprint.questions.values() if q.info.kind == "written"]
+    questions = [q for q in provided.materials.questions.values() if q.info.kind == "written"]
     search = _Search(notebook, provided, questions)
     in_place = {question.id: search.in_its_place(question) for question in questions}
     return {question.id: search.completed(question, in_place[question.id]) for question in questions}

@@ -6,10 +6,10 @@ from typing import Any
 import msgspec
 from markupsafe import Markup
 
-from tdkit.records import Standing
 from tdkit.reports.layout import render_page, render_part
 from tdkit.reports.summary import Group, Summary
 from tdkit.reports.text import clip
+from tdkit.standings import Standing
 
 MAX_UNDIAGNOSED = 200
 MAX_NAME = 200

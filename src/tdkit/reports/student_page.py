@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from tdkit.records import ClassStanding, Mark, Standing
 from tdkit.reports.layout import render_page
 from tdkit.results import Diagnosis, Mistake
+from tdkit.standings import ClassStanding, Mark, Standing
 
 
 @dataclass

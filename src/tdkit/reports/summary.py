@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from tdkit.records import ClassStanding, Standing
 from tdkit.results import CounterExample, Diagnosis, Mistake, QuestionInfo, QuestionResult
+from tdkit.standings import ClassStanding, Standing
 
 BANDS = 10
 

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from tdkit.errors import UserError
 from tdkit.files import write_if_changed
-from tdkit.records import ClassStanding, Standing
 from tdkit.reports.class_page import class_page
 from tdkit.reports.student_page import student_page
 from tdkit.reports.summary import Summary, summarise
+from tdkit.standings import ClassStanding, Standing
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from tdkit.authoring.calls import Stopped
 from tdkit.errors import UserError
+from tdkit.sandbox.calls import Stopped
 from tdkit.sandbox.child import Child
 from tdkit.sandbox.confinement import UNPRIVILEGED
 from tdkit.sandbox.protocol import Load, Loaded, Starting, Step

@@ -10,7 +10,7 @@ from typing import NoReturn, TypeVar, cast
 
 import msgspec
 
-from tdkit.authoring.calls import Stopped
+from tdkit.sandbox.calls import Stopped
 from tdkit.sandbox.codec import build_extension
 from tdkit.sandbox.protocol import HEADER, MARK, MAX_REPLY_BYTES, OUT_OF_MEMORY_EXIT, Reply, frame
 from tdkit.sandbox.server import Server

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from tdkit.authoring.calls import Outcome, Raised
+from tdkit.sandbox.calls import Outcome, Raised
 
 MARK = b"tdk\x01"
 HEADER = struct.Struct("!4sI")

@@ -4,7 +4,7 @@ import pickle
 from collections.abc import Sequence
 from typing import Any
 
-from tdkit.authoring.calls import (
+from tdkit.sandbox.calls import (
     IMMUTABLE,
     WRONG_VALUE_ERRORS,
     Enough,
@@ -15,7 +15,7 @@ from tdkit.authoring.calls import (
     is_handle,
     rebuild_error,
 )
-from tdkit.authoring.changes import write_back
+from tdkit.sandbox.changes import write_back
 from tdkit.sandbox.child import Child
 from tdkit.sandbox.protocol import Call, Called, Handle, Served, Use
 

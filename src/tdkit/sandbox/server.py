@@ -14,8 +14,8 @@ from pathlib import Path
 
 import msgspec
 
-from tdkit.course import Limits
 from tdkit.files import PACKAGE
+from tdkit.sandbox.limits import Limits
 from tdkit.sandbox.protocol import HEADER, Ready, Setup
 
 # The server drops tdkit's own folder from its path once it has imported what it needs.

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import psutil
 
-from tdkit.authoring.calls import Stopped
-from tdkit.course import Limits
+from tdkit.sandbox.calls import Stopped
+from tdkit.sandbox.limits import Limits
 
 WAITING_RATE = 1 / 3
 MAX_THREADS = 128

@@ -13,11 +13,12 @@ from pathlib import Path
 
 from tdkit.authoring import Choice, Choices, Matching, Number, Written, show
 from tdkit.authoring.answers import Answer
-from tdkit.blueprint import Blueprint, Sample, load_samples
+from tdkit.course.materials import Materials
+from tdkit.course.samples import Sample, load_samples
 from tdkit.handout import build_handout, fill_in, notebook_bytes, right_answers
 from tdkit.handout.answers import stub_cells
 from tdkit.handout.building import Notebook
-from tdkit.scaffold.mishaps import Mishap
+from tdkit.scaffold.awkward_files import AwkwardFile
 
 _COLOURS = "amber azure beige coral cyan ebony indigo ivory jade lilac mauve ochre olive ruby sepia teal"
 _ANIMALS = "badger bison crane dingo egret ferret gecko heron ibex koala lemur marten newt puffin quail yak"
@@ -37,44 +38,44 @@ class MadeUpStudent:
 
 
 def write_class(
-    blueprint: Blueprint,
+    materials: Materials,
     folder: Path,
     size: int,
     seed: int,
     *,
     flawless: float = 0.5,
-    mishaps: Sequence[Mishap] = (),
+    awkward_files: Sequence[AwkwardFile] = (),
 ) -> list[MadeUpStudent]:
     """Writes `size` submissions into `folder`, each named after its student.
 
-    About the share `flawless` are right throughout. Each mishap befalls one student.
+    About the share `flawless` are right throughout. Each awkward file is one student's.
     """
     rng = random.Random(seed)
-    handout = build_handout(blueprint, hints=False)
-    pool = _AnswerPool(blueprint, rng)
+    handout = build_handout(materials, hints=False)
+    pool = _AnswerPool(materials, rng)
     folder.mkdir(parents=True, exist_ok=True)
     students = []
     for number, student in enumerate(_ids(size, rng)):
         answers, wrong = pool.draw(rng.random() < flawless)
-        notebook = fill_in(blueprint, handout, answers)
-        for name in blueprint.code_questions:
-            stub_cells(blueprint, notebook)[name]["source"] += f"\n# by {student}"
+        notebook = fill_in(materials, handout, answers)
+        for name in materials.code_questions:
+            stub_cells(materials, notebook)[name]["source"] += f"\n# by {student}"
         _save_outputs(notebook, wrong, rng)
-        mishap = mishaps[number] if number < len(mishaps) else None
-        name, data = mishap.befall(notebook) if mishap else ("", notebook_bytes(notebook))
+        awkward = awkward_files[number] if number < len(awkward_files) else None
+        name, data = awkward.save(notebook) if awkward else ("", notebook_bytes(notebook))
         path = folder / student / name if name else folder / f"{student}.ipynb"
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(data)
-        students.append(MadeUpStudent(student, path, wrong, bool(mishap and mishap.needs_attention)))
+        students.append(MadeUpStudent(student, path, wrong, bool(awkward and awkward.needs_attention)))
     return students
 
 
 class _AnswerPool:
-    def __init__(self, blueprint: Blueprint, rng: random.Random) -> None:
+    def __init__(self, materials: Materials, rng: random.Random) -> None:
         self._rng = rng
-        self._questions = blueprint.questions
-        self._samples = load_samples(blueprint.assignment)
-        self._right = right_answers(blueprint)
+        self._questions = materials.questions
+        self._samples = load_samples(materials.assignment)
+        self._right = right_answers(materials)
 
     def draw(self, flawless: bool) -> tuple[dict[str, str], frozenset[str]]:
         """One student's answers, and which of them are wrong."""

@@ -1,7 +1,7 @@
 """Proves an assignment's grader: right answers pass, wrong ones are caught and named, nothing leaks."""
 
-from tdkit.blueprint import load_blueprint
 from tdkit.course import Assignment
+from tdkit.course.materials import load_materials
 from tdkit.grading.suite import Suite, with_suite
 from tdkit.handout import build_handout
 from tdkit.verify.catalogues import prove_catalogues
@@ -14,15 +14,15 @@ __all__ = ["Proof", "verify"]
 
 
 def verify(assignment: Assignment) -> list[Proof]:
-    blueprint = load_blueprint(assignment)
-    handout = build_handout(blueprint)
+    materials = load_materials(assignment)
+    handout = build_handout(materials)
 
     def prove_all(suite: Suite) -> list[Proof]:
-        parts = prove_parts_fit(blueprint, suite)
+        parts = prove_parts_fit(materials, suite)
         # With a test that the reference fails, every wrong answer would seem to be caught.
         if suite.faults:
             return [parts]
-        notebooks = prove_notebooks(blueprint, handout)
-        return [parts, *notebooks, *prove_catalogues(blueprint, suite), prove_mutants(blueprint, suite)]
+        notebooks = prove_notebooks(materials, handout)
+        return [parts, *notebooks, *prove_catalogues(materials, suite), prove_mutants(materials, suite)]
 
-    return [*with_suite(blueprint, prove_all), prove_handout(blueprint, handout)]
+    return [*with_suite(materials, prove_all), prove_handout(materials, handout)]

@@ -3,7 +3,7 @@
 import re
 
 from tdkit.authoring import Parts
-from tdkit.blueprint import Blueprint
+from tdkit.course.materials import Materials
 from tdkit.diagnosis import Diagnoser
 from tdkit.diagnosis.search import Suspect, singles
 from tdkit.grading.scoring import run_hidden_tests
@@ -11,13 +11,13 @@ from tdkit.grading.suite import Suite
 from tdkit.verify.proof import Proof
 
 
-def prove_catalogues(blueprint: Blueprint, suite: Suite) -> list[Proof]:
+def prove_catalogues(materials: Materials, suite: Suite) -> list[Proof]:
     sound = Proof("catalogues are right with no mistake in them")
     caught = Proof("catalogued mistakes lose marks, and are named")
-    text = "\n".join(cell.source for cell in blueprint.cells if cell.kind == "markdown")
+    text = "\n".join(cell.source for cell in materials.cells if cell.kind == "markdown")
     headings = {heading.strip() for heading in re.findall(r"(?m)^#+ (.*)", text)}
-    for name, catalogue in blueprint.catalogues.items():
-        diagnoser = Diagnoser(catalogue, blueprint.reference(name))
+    for name, catalogue in materials.catalogues.items():
+        diagnoser = Diagnoser(catalogue, materials.reference(name))
         for habit in ({}, *catalogue.habits):
             failed = _failed(suite, name, diagnoser, habit)
             alike = diagnoser.behaves_rightly(catalogue.build(**habit))
@@ -26,9 +26,9 @@ def prove_catalogues(blueprint: Blueprint, suite: Suite) -> list[Proof]:
         for suspect in singles(catalogue):
             subject = f"{name}, {suspect.mistakes[0].id} as {dict(suspect.parts)}"
             caught.record(subject, _problem(suite, name, diagnoser, suspect, headings))
-    distinct = {mistake.id for catalogue in blueprint.catalogues.values() for mistake in catalogue.mistakes}
+    distinct = {mistake.id for catalogue in materials.catalogues.values() for mistake in catalogue.mistakes}
     caught.detail = f"ways to make {len(distinct)} mistakes"
-    return [sound, caught] if blueprint.catalogues else []
+    return [sound, caught] if materials.catalogues else []
 
 
 def _failed(suite: Suite, name: str, diagnoser: Diagnoser, parts: Parts) -> set[str]:

@@ -11,11 +11,12 @@ from typing import Any
 import numpy as np
 
 from tdkit.authoring import Catalogue, Function, Probe
-from tdkit.authoring.calls import Stopped, is_handle
-from tdkit.blueprint import Blueprint, reference_source
+from tdkit.course.materials import Materials
+from tdkit.course.reference import reference_source
 from tdkit.diagnosis import Diagnoser
 from tdkit.grading.scoring import run_hidden_tests
 from tdkit.grading.suite import Suite, TestFault
+from tdkit.sandbox.calls import Stopped, is_handle
 from tdkit.verify.mutation import mutants
 from tdkit.verify.proof import Proof
 
@@ -23,14 +24,14 @@ _SECONDS_TO_HANG = 1.0
 _MAX_RECORDED_CALLS = 200
 
 
-def prove_mutants(blueprint: Blueprint, suite: Suite) -> Proof:
+def prove_mutants(materials: Materials, suite: Suite) -> Proof:
     proof = Proof("mutants of the reference are caught, or equivalent")
-    for name in blueprint.code_questions:
-        reference = blueprint.reference(name)
-        catalogue = blueprint.catalogues.get(name) or _from_the_tests(suite, name, reference)
+    for name in materials.code_questions:
+        reference = materials.reference(name)
+        catalogue = materials.catalogues.get(name) or _from_the_tests(suite, name, reference)
         diagnoser = Diagnoser(catalogue, reference)
-        for mutant in mutants(reference_source(blueprint.assignment, name)):
-            names = dict(vars(blueprint.solutions))
+        for mutant in mutants(reference_source(materials.assignment, name)):
+            names = dict(vars(materials.solutions))
             subject, problem = f"{name}, {mutant.change}", ""
             with _patience():
                 exec(compile(mutant.tree, "<mutant>", "exec"), names)

@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from tdkit.authoring import Number
-from tdkit.blueprint import Blueprint, Sample, load_samples
+from tdkit.course.materials import Materials
+from tdkit.course.samples import Sample, load_samples
 from tdkit.grading import grade_all
 from tdkit.handout import fill_in, leaks, notebook_bytes, right_answers
 from tdkit.handout.building import Notebook
@@ -23,46 +24,46 @@ class _Case:
     judge: Callable[[Result], str]
 
 
-def prove_notebooks(blueprint: Blueprint, handout: Notebook) -> list[Proof]:
-    cases = list(_cases(blueprint))
+def prove_notebooks(materials: Materials, handout: Notebook) -> list[Proof]:
+    cases = list(_cases(materials))
     with tempfile.TemporaryDirectory(prefix="tdkit-verify-") as folder:
         submissions = []
         for number, case in enumerate(cases):
             path = Path(folder, f"{number}.ipynb")
-            path.write_bytes(notebook_bytes(fill_in(blueprint, handout, case.answers)))
-            submissions.append(Submission(str(number), {blueprint.assignment.notebook.name: path}))
-        results = dict(grade_all(blueprint.assignment, submissions))
+            path.write_bytes(notebook_bytes(fill_in(materials, handout, case.answers)))
+            submissions.append(Submission(str(number), {materials.assignment.notebook.name: path}))
+        results = dict(grade_all(materials.assignment, submissions))
     for number, case in enumerate(cases):
         result = results[str(number)]
         case.proof.record(case.subject, "; ".join(result.attention) or case.judge(result))
     return list({case.proof.claim: case.proof for case in cases}.values())
 
 
-def prove_handout(blueprint: Blueprint, handout: Notebook) -> Proof:
+def prove_handout(materials: Materials, handout: Notebook) -> Proof:
     proof = Proof("the handout leaks nothing")
-    proof.record("handout", "; ".join(leaks(blueprint, handout)))
+    proof.record("handout", "; ".join(leaks(materials, handout)))
     return proof
 
 
-def _cases(blueprint: Blueprint) -> Iterator[_Case]:
+def _cases(materials: Materials) -> Iterator[_Case]:
     right = {
         name: answer
-        for name, answer in right_answers(blueprint).items()
-        if blueprint.questions[name].info.kind != "written"
+        for name, answer in right_answers(materials).items()
+        if materials.questions[name].info.kind != "written"
     }
     yield _Case(Proof("the reference earns everything"), "reference", right, partial(_all_full, right))
     yield _Case(Proof("the blank earns 0"), "blank", {}, _all_zero)
     styles, wrong = Proof("right styles earn full marks"), Proof("wrong samples lose marks, and are named")
-    for name, samples in load_samples(blueprint.assignment).items():
+    for name, samples in load_samples(materials.assignment).items():
         for sample in samples:
             answers = {**right, name: sample.code}
             if sample.mistakes is None:
                 yield _Case(styles, f"{name}, {sample.about}", answers, partial(_all_full, right))
             else:
-                judge = partial(_only_this_wrong, right, name, sample, name in blueprint.catalogues)
+                judge = partial(_only_this_wrong, right, name, sample, name in materials.catalogues)
                 yield _Case(wrong, f"{name}, {sample.about}", answers, judge)
     slips = Proof("by-hand slips lose marks, and are named")
-    for name, question in blueprint.questions.items():
+    for name, question in materials.questions.items():
         for mistake, value in question.answer.slips if isinstance(question.answer, Number) else ():
             slip = Sample(mistake.id, f"{name} = {float(value)!r}", (mistake.id,), earns_nothing=True)
             judge = partial(_only_this_wrong, {}, name, slip, True)

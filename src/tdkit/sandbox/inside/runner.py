@@ -7,7 +7,7 @@ from pickle import loads
 from traceback import walk_tb
 from typing import Any, NoReturn
 
-from tdkit.authoring.calls import IMMUTABLE, Enough, Outcome, Raised, builtin_kind, rebuild_error
+from tdkit.sandbox.calls import IMMUTABLE, Enough, Outcome, Raised, builtin_kind, rebuild_error
 from tdkit.sandbox.codec import flatten, pack
 from tdkit.sandbox.inside.proxies import Proxy, proxy_for
 from tdkit.sandbox.inside.surroundings import Surroundings

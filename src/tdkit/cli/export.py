@@ -1,0 +1,73 @@
+"""`tdkit export`."""
+
+from pathlib import Path
+
+import click
+import msgspec
+
+from tdkit.cli._arguments import (
+    assignment_argument,
+    output_option,
+)
+from tdkit.cli._printing import say
+from tdkit.course import Assignment
+from tdkit.errors import UserError
+from tdkit.files import write_atomically
+from tdkit.gradebook import open_gradebook
+from tdkit.platforms import PLATFORMS, find_platform, plain
+from tdkit.platforms.export import Export
+from tdkit.roster.records import DOCUMENT, load_saved
+from tdkit.standings import ClassStanding
+from tdkit.wording import count
+
+_FORMATS = ", ".join(["csv", *sorted(platform.key for platform in PLATFORMS if platform.grade_file)])
+
+
+@click.command()
+@assignment_argument
+@output_option
+@click.option("--to", default="csv", metavar="FORMAT", help=f"One of {_FORMATS}.")
+@click.option("--column", default="", help="The title or id of the platform's column.")
+@click.option("--partial", is_flag=True, help="Also send the marks so far of those not fully marked.")
+@click.option("--scale/--no-scale", default=True, help="Scale marks to the maximum of the platform's column.")
+def command(assignment: Assignment, output: Path, to: str, column: str, partial: bool, scale: bool) -> None:
+    platform = find_platform(to)
+    grade_file = platform.grade_file if platform else None
+    if to.lower() != "csv" and not grade_file:
+        raise UserError(f"--to {to} is not a format. Choose from {_FORMATS}.")
+    with open_gradebook(assignment.course) as gradebook:
+        standing = gradebook.class_standing(assignment, detail=False)
+        _check_ready(standing)
+        if not grade_file:
+            write_atomically(output, plain.grade_file(standing))
+            say(_plain_line(standing, output))
+            return
+        with gradebook.transaction():
+            saved = load_saved(gradebook.document(DOCUMENT))
+            export = Export(assignment, standing, saved, column or assignment.settings.column, partial, scale)
+            file = grade_file(export)
+            write_atomically(output, file.data)
+            gradebook.put_document(DOCUMENT, msgspec.json.encode(saved))
+    opening = f"Wrote {count(export.tally.written, 'grade')} for {file.destination} to {output}."
+    say(export.tally.line(opening, standing))
+
+
+def _check_ready(standing: ClassStanding) -> None:
+    command = f"tdkit grade {standing.assignment}"
+    if not standing.students:
+        raise UserError(f"There are no marks to export. Run `{command} PATH` first.")
+    if standing.stale:
+        raise UserError(f"The tests or settings have changed since grading. Run `{command}`.")
+
+
+def _plain_line(standing: ClassStanding, target: Path) -> str:
+    statuses = [student.status for student in standing.students]
+    open_cases = {
+        "missing": statuses.count("missing"),
+        "needing attention": statuses.count("attention"),
+        "not fully marked": sum(s.status == "graded" and not s.complete for s in standing.students),
+    }
+    among = ", ".join(f"{number:,} {what}" for what, number in open_cases.items() if number)
+    line = f"Wrote {count(len(statuses), 'student')} to {target}" + (f" ({among})." if among else ".")
+    strays = len(standing.strays)
+    return f"{line} Left out: {count(strays, 'submission')} with no owner." if strays else line

@@ -1,0 +1,129 @@
+"""`tdkit grade`."""
+
+import json
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from tdkit.cli._arguments import (
+    assignment_argument,
+)
+from tdkit.cli._printing import progress_bar, say, say_table
+from tdkit.cli._standings import Counts, notes_on, print_attention
+from tdkit.course import Assignment
+from tdkit.errors import UserError
+from tdkit.gradebook.changes import Change
+from tdkit.gradebook.session import GradingRun, grade
+from tdkit.results import QuestionResult
+from tdkit.roster.student import Student
+from tdkit.standings import ClassStanding, Mark, Standing, Stray
+from tdkit.wording import count, points
+
+
+@click.command()
+@assignment_argument
+@click.argument(
+    "paths",
+    type=Path,
+    nargs=-1,
+    metavar="[PATH]...",
+    help="Notebooks, folders or zips. Default: term/submitted/.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print every result as JSON, and nothing else.")
+@click.option("--jobs", "-j", type=click.IntRange(1), help="How many to grade at once.")
+@click.option("--student", metavar="ID", help="Whose work the PATH is.")
+def command(
+    assignment: Assignment, paths: tuple[Path, ...], as_json: bool, jobs: int | None, student: str | None
+) -> None:
+    render = student_json if as_json else None
+    # Whatever a course's own modules print on import must not get into the JSON.
+    try:
+        with redirect_stdout(sys.stderr), progress_bar() as progress:
+            run = grade(assignment, paths, jobs=jobs, student=student, progress=progress, render=render)
+    except KeyboardInterrupt:
+        raise UserError("Stopped. The marks so far are saved; run the same command to finish.") from None
+    if as_json:
+        print_json(run)
+    else:
+        print_run(run)
+
+
+def print_run(run: GradingRun) -> None:
+    standing, counts = run.standing, Counts.of(run.standing)
+    name = standing.assignment
+    for remark in run.remarks:
+        say(remark)
+    if not counts.handed_in and not standing.strays:
+        say(f"{name}: nothing has been handed in. Give a notebook, a folder or a zip to grade.")
+        return
+    if run.changes:
+        say("Marks that changed:")
+        say_table([[c.student, _arrow(c.before, c.after), _causes(c)] for c in run.changes])
+    print_attention(standing)
+    say(
+        f"{name}: {counts.handed_in} handed in ({run.graded} graded in this run), {counts.missing} missing,"
+        f" {counts.attention} needing attention, {count(counts.to_mark, 'written answer')} to mark."
+    )
+
+
+def _causes(change: Change) -> str:
+    """What moved a total. Where it was or is unknown, a list of every question would say nothing."""
+    moved = {} if None in (change.before, change.after) else change.questions
+    if len(set(change.late_penalty)) > 1:
+        moved = moved | {"late penalty": change.late_penalty}
+    return ", ".join(f"{name} {_arrow(*pair)}" for name, pair in moved.items())
+
+
+def _arrow(before: float | None, after: float | None) -> str:
+    return f"{points(before)} -> {points(after)}"
+
+
+def print_json(run: GradingRun) -> None:
+    """The run was rendered with `student_json`."""
+    standing = run.standing
+    strays = [student_json(_as_standing(stray, standing), unmatched=True) for stray in standing.strays]
+    print(f'{{"assignment": {json.dumps(standing.assignment)}, "students": [', end="")
+    print(*run.rendered, *strays, sep=", ", end="], ")
+    rest = {"graded": run.graded, "changes": msgspec.to_builtins(run.changes), "remarks": run.remarks}
+    print(json.dumps(rest).removeprefix("{"))
+
+
+def student_json(standing: Standing, **extra: object) -> str:
+    record = {
+        "id": standing.student.id,
+        "status": standing.status,
+        "notes": notes_on(standing),
+        "score": standing.score,
+        "max_score": standing.max_score,
+        "name": standing.student.name,
+        "complete": standing.complete,
+        "excused": standing.excused,
+        "late_penalty": standing.late_penalty,
+        "questions": {name: _question_json(mark) for name, mark in standing.marks.items()},
+    }
+    return json.dumps(record | extra)
+
+
+def _question_json(mark: Mark) -> dict[str, Any]:
+    result, found = mark.result, mark.result.diagnosis
+    return {
+        "score": mark.score,
+        "max_score": result.max_score,
+        "mistakes": [mistake.id for mistake in found.mistakes] if found else [],
+        "feedback": result.feedback(),
+        "counter_examples": msgspec.to_builtins(found.examples) if found else [],
+        "comment": mark.comment,
+        "marker": mark.marker,
+        "decision": mark.decision,
+        "to_mark": mark.to_mark,
+    }
+
+
+def _as_standing(stray: Stray, standing: ClassStanding) -> Standing:
+    marks = {q.id: Mark(QuestionResult(q.id, None, q.max_score), None) for q in standing.questions}
+    possible = sum(question.max_score for question in standing.questions)
+    return Standing(Student(stray.origin), "attention", marks, None, possible, False, [stray.reason])

@@ -1,0 +1,53 @@
+"""`tdkit resolve`."""
+
+from pathlib import Path
+
+import click
+
+from tdkit.cli._arguments import (
+    assignment_argument,
+)
+from tdkit.cli._decisions import by_option, deciding, reason_option, report
+from tdkit.cli.grade import print_run
+from tdkit.course import Assignment
+from tdkit.errors import UserError
+from tdkit.gradebook import decide
+
+
+@click.command()
+@assignment_argument
+@click.argument("name", help="A student, or an unmatched file as listed.")
+@click.option("--file", metavar="NAME", help="Grade this one of their files.")
+@click.option("--attempt", type=int, metavar="N", help="Count this attempt.")
+@click.option("--replace", type=Path, metavar="PATH", help="Grade this in its place.")
+@click.option("--owner", metavar="ID", help="The work is this student's.")
+@click.option("--ignore", is_flag=True, help="It is nobody's work.")
+@click.option("--accept", is_flag=True, help="The marks stand as they are.")
+@reason_option
+@by_option
+def command(
+    assignment: Assignment,
+    name: str,
+    file: str | None,
+    attempt: int | None,
+    replace: Path | None,
+    owner: str | None,
+    ignore: bool,
+    accept: bool,
+    reason: str,
+    by: str,
+) -> None:
+    choosing = file is not None or attempt is not None
+    if sum((choosing, replace is not None, owner is not None, ignore, accept)) != 1:
+        raise UserError(
+            "Say how, with one of --file or --attempt, --replace, --owner, --ignore and --accept."
+        )
+    staff = deciding(assignment, by, reason)
+    if accept:
+        report(decide.accept(staff, name))
+    elif choosing:
+        print_run(decide.choose(staff, name, attempt, file))
+    elif replace is not None:
+        print_run(decide.replace_work(staff, name, replace))
+    else:
+        print_run(decide.reassign(staff, name, owner))

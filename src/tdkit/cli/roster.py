@@ -1,0 +1,91 @@
+"""`tdkit roster`: reads who is in the class, and the platform's columns for `export`."""
+
+from pathlib import Path
+
+import click
+import msgspec
+
+from tdkit.cli._printing import say
+from tdkit.course import Course, find_course
+from tdkit.course.titles import assignments_named
+from tdkit.errors import UserError
+from tdkit.gradebook import open_gradebook
+from tdkit.platforms import read_roster
+from tdkit.roster.joining import Joined, join
+from tdkit.roster.people import People
+from tdkit.roster.reading import first_few
+from tdkit.roster.records import DOCUMENT, Roster, load_saved
+from tdkit.roster.student import LINKED
+from tdkit.wording import count, one_line
+
+
+@click.command()
+@click.argument("file", type=Path, help="A platform's gradebook export, or a CSV with ids and names.")
+@click.option("--assignment", default="", help="The assignment that a Moodle worksheet is for.")
+@click.option(
+    "--link", multiple=True, metavar="KNOWN=ID", help="Say which row is a student who was graded earlier."
+)
+@click.option("--replace", is_flag=True, help="Take off whoever is not in this file.")
+def command(file: Path, assignment: str, link: tuple[str, ...], replace: bool) -> None:
+    pairs = [pair.partition("=") for pair in link]
+    if not all(map(all, pairs)):
+        raise UserError("--link takes a known student's id and their id in the file, as in 31877=mquillon.")
+    links = {known: key for known, _, key in pairs}
+    course = find_course()
+    found = read_roster(file)
+    tied_to = _worksheets_assignment(course, found, file, assignment)
+    with open_gradebook(course) as gradebook, gradebook.transaction():
+        known = {student.id: student for student in gradebook.students()}
+        saved = load_saved(gradebook.document(DOCUMENT))
+        joined = join(found, list(known.values()), saved, links, tied_to)
+        listed = set(joined.listed)
+        absent = [s for s in joined.students.values() if s.on_roster and s.id not in listed]
+        if replace:
+            joined.students |= {s.id: msgspec.structs.replace(s, on_roster=False) for s in absent}
+        gradebook.put_document(DOCUMENT, msgspec.json.encode(saved))
+        gradebook.save_students([s for s in joined.students.values() if s != known.get(s.id)])
+    lines = [_summary(found, joined, tied_to), *found.notes, *_unmatched(joined)]
+    if absent:
+        fate = "taken off the roster; their work is kept" if replace else "kept; --replace takes them off"
+        lines.append(f"{count(len(absent), 'student')} from an earlier roster not in this one: {fate}.")
+    say("\n".join(map(one_line, lines)))
+
+
+def _worksheets_assignment(course: Course, found: Roster, path: Path, asked: str) -> str:
+    """Moodle puts the assignment's title in the name of its worksheet."""
+    if asked and not found.worksheet:
+        raise UserError(f"--assignment is for a Moodle grading worksheet, and {path.name} is a {found.kind}.")
+    if asked:
+        return course.assignment(asked).name
+    named = assignments_named(path.stem, course) if found.worksheet else []
+    return named[0] if len(named) == 1 else ""
+
+
+def _summary(found: Roster, joined: Joined, assignment: str) -> str:
+    source = f"{found.kind} for {assignment}" if assignment else found.kind
+    already = len(joined.listed) - joined.new
+    return (
+        f"Read {count(len(joined.listed), 'student')} from a {source}: {joined.new:,} new, {already:,} known."
+    )
+
+
+def _unmatched(joined: Joined) -> list[str]:
+    lines = [
+        f"{student} ({joined.students[student].name}) could be {' or '.join(ids)}. "
+        f"If so, read this file again with --link {student}=ID."
+        for student, ids in joined.undecided.items()
+    ]
+    if joined.reassigned:
+        lines.append("Some work was filed under a namesake before this was read. Grade its download again.")
+    unlisted = (s for s in joined.students.values() if not s.on_roster and LINKED not in s.aliases)
+    outside = [student for student in unlisted if student.id not in joined.undecided]
+    people = People(joined.students.values())
+    groups = [student for student in outside if people.in_group(student.name or student.id)]
+    if groups:
+        some = first_few([group.name or group.id for group in groups])
+        lines.append(f"Graded as one student, but a group here: {some}. Grade the download again.")
+    if others := [student.id for student in outside if student not in groups]:
+        lines.append(
+            f"Known, but on no roster: {first_few(others)}. --link KNOWN=ID joins one to a row of this file."
+        )
+    return lines

@@ -1,0 +1,58 @@
+"""`tdkit show`."""
+
+import textwrap
+
+import click
+
+from tdkit.cli._arguments import (
+    assignment_argument,
+    student_argument,
+)
+from tdkit.cli._printing import say, say_table
+from tdkit.cli._standings import describe, notes_on
+from tdkit.course import Assignment
+from tdkit.gradebook import open_gradebook
+from tdkit.gradebook.originals import originals_folder
+from tdkit.standings import Mark
+from tdkit.wording import points
+
+
+@click.command()
+@assignment_argument
+@student_argument
+def command(assignment: Assignment, student: str) -> None:
+    with open_gradebook(assignment.course) as gradebook:
+        book = gradebook.recorded_book(assignment)
+        [record] = book.records(gradebook.find_student(student).id, detail=True)
+    standing, originals = book.standing(record), originals_folder(assignment)
+    say(f"{assignment.name}: {describe(standing)}")
+    if book.is_stale(record):
+        say(f"OUT OF DATE: the tests or settings have changed since. Run `tdkit grade {assignment.name}`.")
+    for line in notes_on(standing):
+        say(f"- {line}")
+    if standing.status != "missing" or standing.score is not None:
+        say()
+        width = max(map(len, standing.marks), default=0)
+        for name, mark in standing.marks.items():
+            _print_mark(name.ljust(width), mark)
+    for attempt in record.attempts:
+        when = f", {attempt.timestamp:%Y-%m-%d %H:%M %Z}" if attempt.timestamp else ""
+        fate = (
+            " (counts)" if attempt == record.counting.attempt else " (set aside)" if attempt.withdrawn else ""
+        )
+        say(f"\nAttempt {attempt.number}{fate}: {attempt.origin}{when}")
+        for label, files in [("", attempt.files), *(("staff's version of ", edit) for edit in attempt.edits)]:
+            say_table([[label + name, originals / original] for name, original in files.items()])
+
+
+def _print_mark(name: str, mark: Mark) -> None:
+    result = mark.result
+    score = "excused" if mark.excused else "to mark" if mark.to_mark else points(mark.score)
+    say(
+        f"{name}  {score} / {points(result.max_score)}"
+        + (f", marked by {mark.marker}" if mark.marker else "")
+    )
+    answer = f"Answer: {result.answer}" if result.answer and mark.score != result.max_score else ""
+    engine = "" if result.score in (None, mark.score) else f"The tests gave {points(result.score)}."
+    for text in filter(None, [answer, result.feedback(), mark.comment, mark.decision, engine]):
+        say(textwrap.indent(text, "    "))

@@ -1,1 +1,0 @@
-"""What each command does, as a function that joins the steps. The command line only calls these."""

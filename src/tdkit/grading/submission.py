@@ -1,0 +1,187 @@
+"""Marks one submission from start to end."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, partial
+
+from tdkit.authoring import Written
+from tdkit.course.materials import Materials, Question
+from tdkit.course.modules import describe_fault
+from tdkit.diagnosis.common import NOT_A_FUNCTION
+from tdkit.grading.execution import Execution
+from tdkit.grading.explaining import Explainer, trace_inherited
+from tdkit.grading.functions import Trial, score_function
+from tdkit.grading.missing_answers import (
+    NeedsAttention,
+    check_nothing_lacking,
+    excerpts,
+    explain_absence,
+    site_of,
+)
+from tdkit.grading.pool import undetermined
+from tdkit.grading.reference_check import ServerFor, fault_in_the_sandbox
+from tdkit.grading.scoring import award, total
+from tdkit.grading.suite import Suite, TestFault
+from tdkit.grading.values import mark_value
+from tdkit.notebook.choosing import ParsedNotebook, Ungradable, choose_notebook
+from tdkit.notebook.provided import Provided
+from tdkit.results import Diagnosis, QuestionResult, Result, Submission
+from tdkit.sandbox.calls import Stopped
+
+_MAX_NOTES = 15
+
+
+class SubmissionGrader:
+    def __init__(self, materials: Materials, suite: Suite, server_for: ServerFor, *, visible: bool) -> None:
+        self._materials = materials
+        self._suite = suite
+        self._server_for = server_for
+        self._visible = visible
+        self._provided = Provided(materials)
+        self._explainer = Explainer(materials, suite)
+        # Asked only once an answer has failed, and then remembered for the class.
+        self._fault_in_the_sandbox = cache(partial(fault_in_the_sandbox, self._provided, suite, server_for))
+        self._limits = materials.assignment.course.settings.limits
+
+    def mark(self, submission: Submission, *, hurry: bool) -> Result | None:
+        """None if it was to be hurried and proved slow."""
+        try:
+            work = choose_notebook(submission, self._provided)
+        except Ungradable as reason:
+            return undetermined(self._materials.assignment, str(reason))
+        questions = [
+            QuestionResult(name, None, q.info.max_score) for name, q in self._materials.questions.items()
+        ]
+        result = Result(questions, notebook=work.name)
+        execution = Execution(self._server_for(work.program), work, hurry=hurry)
+        try:
+            self._mark_written(work, result)
+            self._mark_the_rest(execution, result)
+        except Stopped as stop:
+            if stop.cause == "hurry":
+                return None
+            execution.repeatable = False
+            spent = (
+                f"used up its {self._limits.submission_seconds:g} seconds"
+                if stop.cause == "budget"
+                else str(stop)
+            )
+            result.attention.append(f"The notebook {spent} before all of it was graded.")
+        finally:
+            execution.retire()
+        result.repeatable &= execution.repeatable
+        notes = list(dict.fromkeys([*work.notes, *_notes_on_running(execution), *execution.notes]))
+        result.notes += notes[:_MAX_NOTES]
+        if len(notes) > _MAX_NOTES:
+            result.notes.append(f"And {len(notes) - _MAX_NOTES} more notes.")
+        result.attention = list(dict.fromkeys(result.attention))
+        return result
+
+    def _mark_written(self, work: ParsedNotebook, result: Result) -> None:
+        for mark in result.questions:
+            if found := work.written.get(mark.id):
+                mark.answer, mark.answered = found.text, bool(found.text)
+                mark.score = None if found.text else 0.0
+                mark.notes += filter(
+                    None, [found.note if found.text else "No answer was found: it is blank or missing."]
+                )
+
+    def _mark_the_rest(self, execution: Execution, result: Result) -> None:
+        marks = {mark.id: mark for mark in result.questions if mark.id in execution.program.questions}
+        trials: dict[str, Trial] = {}
+        execution.begin()
+        # Numbers and choices are read first, before any function has had a chance to alter them.
+        for name in sorted(marks, key=lambda name: name in self._suite.hidden):
+            with _attending(result, marks[name]):
+                if trial := self._score(execution, self._materials.questions[name], marks[name]):
+                    trials[name] = trial
+        execution.retire()
+        faults = {name: self._fault_in_the_sandbox(name) for name in trials if trials[name].verdicts.failed}
+        for name, trial in trials.items():
+            with _attending(result, marks[name]):
+                if faults.get(name):
+                    raise TestFault(faults[name])
+                if self._visible:
+                    marks[name].checks = self._explainer.run_checks(execution, name)[0]
+                if trial.verdicts.failed:
+                    self._explain(execution, trial, marks[name], result)
+        trace_inherited(execution.program, {name: marks[name] for name in trials})
+
+    def _score(self, execution: Execution, question: Question, mark: QuestionResult) -> Trial | None:
+        name, key, program = question.id, question.answer, execution.program
+        if name in self._suite.faults:
+            raise TestFault(self._suite.faults[name])
+        if key is None:
+            mark.code = excerpts(program, name)
+        if len({placed.statement.text for placed in program.binders(name)}) > 1:
+            mark.notes.append(
+                f"{name} is given again. The later one counts (cell {program.binders(name)[-1].cell})."
+            )
+        try:
+            value = execution.read(name)
+        except Stopped as stop:
+            if stop.concerns_submission:
+                raise
+            mark.score = 0.0
+            mark.notes.append(f"When {name} was read, it {stop}.")
+            return None
+        if not value.defined:
+            explain_absence(execution, mark, is_function=key is None)
+            self._explainer.show_uncallable(mark, NameError)
+        elif key is not None and not isinstance(key, Written):
+            mark_value(mark, key, value.value)
+            if mark.score != mark.max_score:
+                check_nothing_lacking(execution, name)
+        elif not value.is_function:
+            mark.score, mark.diagnosis = 0.0, Diagnosis([NOT_A_FUNCTION])
+            self._explainer.show_uncallable(mark, TypeError)
+        else:
+            trial = score_function(self._suite, execution, name, self._limits.question_seconds)
+            mark.criteria = award(self._suite.hidden[name], trial.verdicts, mark.max_score)
+            mark.score = total(mark.criteria)
+            return trial
+        return None
+
+    def _explain(self, execution: Execution, trial: Trial, mark: QuestionResult, result: Result) -> None:
+        try:
+            self._explainer.explain(execution, trial, mark)
+        except NeedsAttention:
+            raise
+        except Exception as error:
+            execution.retire()
+            result.repeatable = False
+            result.notes.append(
+                f"The mark for {mark.id} stands, but a fault of ours kept it from being explained: "
+                + describe_fault(error)
+            )
+
+
+@contextmanager
+def _attending(result: Result, mark: QuestionResult) -> Iterator[None]:
+    """Leaves one question without a mark, and says why, when it cannot fairly be given one."""
+    try:
+        yield
+    except (NeedsAttention, TestFault) as reason:
+        mark.score, mark.criteria, mark.diagnosis = None, [], None
+        if isinstance(reason, TestFault):
+            result.repeatable = False
+            result.attention.append(f"A fault in our tests of {mark.id}, not in the student's work: {reason}")
+        else:
+            result.attention.append(str(reason))
+
+
+def _notes_on_running(execution: Execution) -> Iterator[str]:
+    program = execution.program
+    for placed, stop in execution.stops.items():
+        yield f"{placed.where} {stop}. The notebook was run again without it."
+    for cell, broken in program.broken:
+        yield f"Cell {cell}, line {broken.error_line} was skipped. SyntaxError: {broken.message[:200]}"
+    for placed, error in execution.errors.items():
+        if placed.cell and not placed.provided and error.kind != "NotImplementedError":
+            site = site_of(error, program)
+            deed = (
+                "called exit()"
+                if error.kind == "SystemExit"
+                else f"raised {site.kind}: {site.message}".rstrip(": .")
+            )
+            yield f"{placed.where} {deed}. The rest of the notebook was still run."

@@ -1,0 +1,40 @@
+"""What one student or group handed in at one time, as a download describes it."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from tdkit.intake.tree import Entry, File, Folder
+from tdkit.roster.student import Student
+
+
+@dataclass(slots=True)
+class HandIn:
+    origin: str
+    """Its name in the download: the same in a fresh download, so decisions about it can be kept."""
+    senders: list[Student]
+    """What the download says of each sender. `id` is the one to give them if they are new."""
+    platform: str = ""
+    """A platform's key, "nbgrader", or empty for plain files."""
+    files: list[tuple[str, File]] = field(default_factory=list)
+    members: list[Student] = field(default_factory=list)
+    """Known students whose group handed it in. They take the place of `senders`."""
+    known_only: bool = False
+    """The sender's name is too weak to make a new student of."""
+    timestamp: datetime | None = None
+    """When the platform says that it came in. Never a file's time."""
+    sequence: int | None = None
+    """Orders a student's attempts where there is no timestamp, as Canvas's attachment ids do."""
+    flagged_late: bool = False
+    attention: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    owners: tuple[Student, ...] = ()
+    """Intake fills in this and the next. Empty if the senders match nobody, or several."""
+    contents: dict[str, bytes] = field(default_factory=dict)
+    """The files with their zips opened, under names that are safe to write."""
+
+    def add(self, entry: Entry, name: str | None = None) -> None:
+        """Takes in a file, under `name` if the platform added to its own, or all that a folder holds."""
+        if isinstance(entry, Folder):
+            self.files.extend(entry.walk())
+        else:
+            self.files.append((name or entry.name, entry))

@@ -1,0 +1,88 @@
+"""Gives the written answers to markers, in formgrader or in a spreadsheet each, and takes their marks."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import cycle
+from pathlib import Path
+
+from tdkit.course import Assignment
+from tdkit.errors import UserError
+from tdkit.files import write_atomically
+from tdkit.gradebook import open_gradebook
+from tdkit.gradebook.autograded import write_page
+from tdkit.gradebook.term import private_folder
+from tdkit.marking.merging import Answer, Merge, plan_merge, sheet_row, written_answers
+from tdkit.marking.sheets import read_sheet, sheet_bytes
+
+
+def open_formgrader(
+    assignment: Assignment, *, port: int, open_browser: bool, announce: Callable[[str], None]
+) -> None:
+    """Serves until Ctrl-C, starting at the first answer that waits for a marker."""
+    with open_gradebook(assignment.course) as gradebook:
+        book = gradebook.recorded_book(assignment)
+        records = [record for record in book.records(detail=True) if record.counting.work]
+        if not any(record.current for record in records):
+            raise UserError(f"There is nothing to mark yet. Run `tdkit grade {assignment.name}` first.")
+        waiting = []
+        for record in records:
+            write_page(book, record)
+            if any(mark.to_mark for mark in book.standing(record).marks.values()):
+                waiting.append(book.nbgrader.submission_id(record.student.id))
+    # Formgrader's Next button goes in the order of these ids.
+    page = f"submissions/{min(waiting)}/" if waiting else f"gradebook/{assignment.name}/{assignment.name}"
+    from tdkit.marking.formgrader import serve
+
+    serve(
+        assignment.course.data, f"/formgrader/{page}", port=port, open_browser=open_browser, announce=announce
+    )
+
+
+def write_sheets(
+    assignment: Assignment, markers: Sequence[str], *, folder: Path | None, suffix: str, everything: bool
+) -> dict[Path, int]:
+    """A sheet for each marker or, with none, each section. Returns how many answers each holds."""
+    with open_gradebook(assignment.course) as gradebook:
+        answers = written_answers(gradebook.recorded_book(assignment))
+    folder = folder or private_folder(assignment.course, "marking") / assignment.name
+    wanted = {
+        key: a for key, a in answers.items() if a.mark.to_mark or (everything and a.mark.result.answered)
+    }
+    turns = dict(zip(dict.fromkeys(a.record.student.id for a in wanted.values()), cycle(markers)))
+    sheets = defaultdict(list)
+    for key, answer in wanted.items():
+        student = answer.record.student
+        marker = turns.get(student.id, "")
+        name = re.sub(r"[^\w-]+", "-", marker or student.section).strip("-").lower()[:80] or "no-section"
+        sheets[folder / f"{name}{suffix}"].append(sheet_row(key, answer, marker))
+    for path in sheets:
+        _check_replaceable(path, answers)
+    for path, rows in sheets.items():
+        write_atomically(path, sheet_bytes(sorted(rows, key=lambda row: row.question), suffix))
+    return {path: len(rows) for path, rows in sheets.items()}
+
+
+def merge_sheets(assignment: Assignment, paths: Sequence[Path], *, by: str, force: bool) -> Merge:
+    """Takes every row that is in order, and lists the rest."""
+    entries = [entry for path in _sheets_in(paths) for entry in read_sheet(path)]
+    with open_gradebook(assignment.course) as gradebook, gradebook.transaction():
+        book = gradebook.recorded_book(assignment)
+        merge = plan_merge(entries, written_answers(book), by=by, force=force)
+        for answer, mark in merge.accepted:
+            answer.record.hand_marks.setdefault(answer.question.id, {})[answer.words] = mark
+            book.publish(answer.record)
+    return merge
+
+
+def _sheets_in(paths: Sequence[Path]) -> list[Path]:
+    """A folder stands for its files. A spreadsheet program leaves a lock file beside one that is open."""
+    files = [file for path in paths for file in (sorted(path.glob("*.*")) if path.is_dir() else [path])]
+    return [file for file in files if not file.name.startswith(("~$", "."))]
+
+
+def _check_replaceable(path: Path, answers: dict[str, Answer]) -> None:
+    if path.exists():
+        merge = plan_merge(read_sheet(path), answers)
+        if merge.accepted or merge.problems:
+            raise UserError(f"{path} holds marks that are not in the gradebook. Merge it, or move it away.")

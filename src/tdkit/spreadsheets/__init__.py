@@ -1,0 +1,1 @@
+"""CSV and .xlsx files, as staff's spreadsheets save and open them."""

@@ -1,0 +1,71 @@
+"""Final marks: the records between the gradebook and every output."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from tdkit.results import QuestionInfo, QuestionResult
+from tdkit.roster.student import Student
+
+Status = Literal["graded", "attention", "missing"]
+
+
+class Mark(Struct):
+    """One question's final mark for one student."""
+
+    result: QuestionResult
+    score: float | None
+    """What counts: an override, else a marker's score, else the engine's. None if undetermined or excused."""
+    excused: bool = False
+    comment: str = ""
+    marker: str = ""
+    decision: str = ""
+    """A sentence on an override or excuse, with who and why."""
+    to_mark: bool = False
+    """A written answer that waits for a marker, or has changed since it was marked."""
+
+
+class Standing(Struct):
+    """Where one student stands on one assignment. Outputs show these totals and never add up their own."""
+
+    student: Student
+    status: Status
+    marks: dict[str, Mark]
+    score: float | None
+    """The known marks less the late penalty. None if no mark is known."""
+    max_score: float
+    complete: bool
+    """Nothing is undetermined, so the score may go to a platform."""
+    attention: list[str] = []
+    notes: list[str] = []
+    decisions: list[str] = []
+    """Sentences on extensions, replacements and explicit zeros, with who and why."""
+    excused: bool = False
+    """From the whole assignment."""
+    late_penalty: float = 0.0
+    late_note: str = ""
+    timestamp: datetime | None = None
+    notebook: str = ""
+    platform: str = ""
+    origin: str = ""
+
+
+class Stray(Struct, frozen=True):
+    """Something handed in that has no owner yet."""
+
+    origin: str
+    reason: str
+
+
+class ClassStanding(Struct):
+    """An assignment's whole class: the one input of reports, exports and `status`."""
+
+    assignment: str
+    title: str
+    course_title: str
+    questions: list[QuestionInfo]
+    students: list[Standing]
+    strays: list[Stray] = []
+    stale: bool = False
+    """The tests or settings have changed since these marks were made."""

@@ -1,8 +1,0 @@
-import pytest
-
-from tests.lms.term import Term
-
-
-@pytest.fixture
-def term(tmp_path):
-    return Term(tmp_path)
