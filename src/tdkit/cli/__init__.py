@@ -6,6 +6,7 @@ from importlib import import_module
 
 import click
 
+from tdkit import __version__
 from tdkit.errors import UserError
 from tdkit.wording import printable
 
@@ -51,7 +52,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
 )
-@click.version_option(package_name="tdkit")
+@click.version_option(__version__)
 def app() -> None:
     """Release, grade and give feedback on notebook assignments."""
 
