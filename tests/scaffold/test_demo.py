@@ -78,7 +78,7 @@ def test_the_demo_runs_outside_the_checkout(repository, tmp_path, origin):
     run(tdkit, "gradescope", "hw1", "-o", desk / "autograder.zip", cwd=folder)
     carried = zipfile.ZipFile(desk / "autograder.zip").namelist()
     assert {"setup.sh", "tdkit/gradescope/__main__.py", "course/course.toml"} <= set(carried)
-    assert not [name for name in carried if "_course" in name or "/term/" in name]
+    assert not [name for name in carried if "_course" in name or "/term/" in name or ".zip" in name]
 
 
 @pytest.mark.parametrize("kind", ["folder", "hidden file", "link"])

@@ -15,11 +15,13 @@ _SCRIPTS = ("setup.sh", "run_autograder")
 _ENGINE_NEEDS = ("charset-normalizer", "ipython", "msgspec", "numpy", "psutil", "pytest", "pyyaml", "tzdata")
 _STUDENTS_MAY_IMPORT = ("gymnasium", "matplotlib")
 _COURSE_PACKAGES = {"autograder", "solutions", "tdkit"}
+_HOLD_OTHER_SOLUTIONS = ("_course", "scaffold")
 
 
 def autograder_zip(materials: Materials) -> bytes:
     root = materials.assignment.course.root
-    engine = [path for path in source_files(PACKAGE) if not path.is_relative_to(PACKAGE / "_course")]
+    parts = [part for part in sorted(PACKAGE.iterdir()) if part.name not in _HOLD_OTHER_SOLUTIONS]
+    engine = [path for part in parts for path in source_files(part)]
     files = {
         **{name: (Path(__file__).parent / name).read_bytes() for name in _SCRIPTS},
         "assignment": materials.assignment.name.encode(),
