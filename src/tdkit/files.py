@@ -19,13 +19,13 @@ def source_files(path: Path) -> Iterator[Path]:
             yield from source_files(inner)
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes, mode_if_new: int | None = None) -> None:
     """Replaces `path` in one step, making its folders if need be. A file keeps its mode, a link its place."""
     try:
         if not os.path.exists(path):
             if not os.path.isdir(path.parent):
                 path.parent.mkdir(parents=True, exist_ok=True)
-            _replace(path, data, None)
+            _replace(path, data, mode_if_new)
         elif path.is_file():
             _replace(path.resolve(), data, stat.S_IMODE(path.stat().st_mode))
         else:

@@ -47,6 +47,22 @@ def test_another_assignments_file_counts_once_it_is_imported(kit):
     assert changed_by(kit, lambda: append(kit, "solutions/hw1_updates.py")) == [HW1, HW2]
 
 
+@pytest.mark.parametrize(
+    ("line", "changed"),
+    [
+        ("import os, autograder.toolbox as s", [HW2]),
+        ("import os; from autograder.toolbox import *", [HW2]),
+        ("from .. import toolbox", [HW2]),
+        ("from ..toolbox import x", [HW2]),
+        ("from .toolbox import x", []),
+        ("from autograder.hw2_convergence.cases import toolbox", []),
+    ],
+)
+def test_a_shared_file_counts_when_it_is_imported_and_not_when_its_namesake_is(kit, line, changed):
+    append(kit, "autograder/hw2_convergence/test_hidden.py", f"{line}\n")
+    assert changed_by(kit, lambda: append(kit, "autograder/toolbox.py")) == changed
+
+
 def test_saving_a_notebook_counts_only_if_a_cell_changed(kit):
     path = kit.course.assignment(HW1).notebook
     notebook = json.loads(path.read_bytes())

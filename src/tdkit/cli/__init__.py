@@ -13,6 +13,7 @@ from tdkit.wording import printable
 COMMANDS = {
     "demo": "Grade a made-up class in ./tdkit-demo/, and write its reports.",
     "init": "Start a complete course of your own, with a new random seed.",
+    "upgrade": "Bring the course's shipped files up to date, keeping your edits.",
     "release": "Write the handout: the one file that students get.",
     "roster": "Read who is in the class.",
     "grade": "Take in submissions, and grade whatever is new or out of date.",

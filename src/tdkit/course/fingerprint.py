@@ -12,7 +12,7 @@ from pathlib import Path
 
 import msgspec
 
-from tdkit.course.model import Assignment
+from tdkit.course.model import FOLDERS, Assignment
 from tdkit.files import PACKAGE, source_files
 
 # Everything else counts, so that a new or renamed package errs on the side of grading again.
@@ -21,14 +21,15 @@ _NO_PART_IN_A_MARK = {
     *("platforms", "reports", "roster", "scaffold", "verify"),
 }
 _NOT_READ_IN_GRADING = re.compile(r"samples\.toml|.*\.(md|png|jpe?g|svg|bak|orig)|.*~")
-_IMPORT = re.compile(r"""(?m)(?:^|["';])[ \t]*(?:from|import) (?!tdkit\b)((?:\([^)]*\)|.)*)""")
+_IMPORT = re.compile(r"""(?m)(?:^|["';])[ \t]*(?:from (\.*)([\w.]*) +)?import ((?:\([^)]*\)|[^;\n])*)""")
 _QUOTED_NAME = re.compile(r"""["']([\w./-]+)\\?["']""")
 
 
 def fingerprint(assignment: Assignment) -> str:
     """Of the seed, the limits, the points and the course's files that the assignment uses."""
     settings, root = assignment.course.settings, assignment.course.root
-    files = {path.relative_to(root).as_posix(): _content(path) for path in files_used(assignment)}
+    names = [path.relative_to(root).as_posix() for path in files_used(assignment)]
+    files = {name: graded_content(name, (root / name).read_bytes()) for name in names}
     return _digest([settings.seed, settings.limits, assignment.points], files)
 
 
@@ -57,22 +58,28 @@ def files_used(assignment: Assignment) -> list[Path]:
         ]
         for path in set(found) - used:
             used.add(path)
-            names = _names_in(path)
+            names = _names_in(path, root)
             waiting += [other for other in shared if other.stem in names]
     return sorted(used)
 
 
-def _names_in(path: Path) -> set[str]:
+def _names_in(path: Path, root: Path) -> set[str]:
+    """The words that it quotes, and the outermost module of each import: `a` for `autograder.a.b`."""
     if path.suffix not in (".py", ".ipynb"):
         return set()
     text = path.read_text(encoding="utf-8-sig", errors="replace")
-    return set(re.findall(r"[\w-]+", " ".join([*_IMPORT.findall(text), *_QUOTED_NAME.findall(text)])))
+    names = set(re.findall(r"[\w-]+", " ".join(_QUOTED_NAME.findall(text))))
+    for dots, module, imported in _IMPORT.findall(text):
+        package = path.relative_to(root).parts[: -len(dots)] if dots else ()
+        for name in re.findall(r"[\w.]+", imported) or [""]:
+            steps = [*package, *module.split("."), *name.split(".")]
+            names.update([step for step in steps if step and step not in FOLDERS][:1])
+    return names
 
 
-def _content(path: Path) -> bytes:
+def graded_content(name: str, data: bytes) -> bytes:
     """Opening a notebook and saving it changes its outputs and metadata, and no question."""
-    data = path.read_bytes()
-    if path.suffix != ".ipynb":
+    if not name.endswith(".ipynb"):
         return data.replace(b"\r\n", b"\n")
     try:
         cells = json.loads(data)["cells"]

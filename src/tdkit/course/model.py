@@ -11,6 +11,9 @@ from tdkit.course.settings import AssignmentSettings, LatePolicy, Settings, read
 from tdkit.errors import UserError
 from tdkit.files import PACKAGE
 
+FOLDERS = ("assignments", "autograder", "solutions")
+UNFINISHED_UPGRADE = ".tdkit/unfinished-upgrade"
+
 
 @dataclass(frozen=True)
 class Course:
@@ -102,12 +105,19 @@ def load_course(root: Path) -> Course:
     return Course(root, read_settings(root / "course.toml"))
 
 
-def find_course(start: Path | None = None) -> Course:
-    """The course whose course.toml is in this folder or the nearest one above."""
-    start = (start or Path.cwd()).resolve()
+def find_course() -> Course:
+    root = find_root()
+    if (root / UNFINISHED_UPGRADE).exists():
+        raise UserError("An upgrade of this course was cut short. Run `tdkit upgrade` to finish it.")
+    return load_course(root)
+
+
+def find_root() -> Path:
+    """The folder with a course.toml: this one or the nearest above."""
+    start = Path.cwd()
     for folder in (start, *start.parents):
         if (folder / "course.toml").is_file():
-            return load_course(folder)
+            return folder
     raise UserError(f"No course.toml in {start} or above it. Start a course with `tdkit init DIR`.")
 
 

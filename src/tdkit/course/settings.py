@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 import msgspec
 from msgspec import Meta, Struct, field
 
+from tdkit import __version__
 from tdkit.errors import UserError
 from tdkit.sandbox.limits import Limits
 
@@ -38,6 +39,7 @@ class AssignmentSettings(Struct, frozen=True, forbid_unknown_fields=True):
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     seed: Annotated[int, Meta(ge=0)]
     assignments: dict[str, Any]
+    made_with: str = "0.1.0"
     title: str = "Course"
     data: Annotated[str, Meta(min_length=1)] = "term"
     course_id: str = ""
@@ -54,6 +56,9 @@ def read_settings(path: Path) -> Settings:
         raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except (tomllib.TOMLDecodeError, OSError) as error:
         raise UserError(f"{path} cannot be read: {error}") from None
+    # First, since a newer tdkit may have settings that this one does not know.
+    if _numbers(made_with := str(table.get("made_with", ""))) > _numbers(__version__):
+        raise _fault("made_with", f"this course needs tdkit {made_with} or later, and this is {__version__}")
     settings = _convert(table, Settings, "")
     try:
         zone = ZoneInfo(settings.timezone)
@@ -61,6 +66,10 @@ def read_settings(path: Path) -> Settings:
         raise _fault("timezone", f"{settings.timezone!r} is not a zone such as 'Europe/Paris'") from None
     assignments = {name: _assignment(name, value, zone) for name, value in settings.assignments.items()}
     return msgspec.structs.replace(settings, assignments=assignments)
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)]
 
 
 def _assignment(name: str, table: object, zone: ZoneInfo) -> AssignmentSettings:

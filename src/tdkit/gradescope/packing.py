@@ -9,7 +9,7 @@ from pathlib import Path
 from tdkit.course.materials import Materials
 from tdkit.files import PACKAGE, source_files
 from tdkit.handout.set_up import distribution, third_party_modules
-from tdkit.scaffold.course import course_files
+from tdkit.scaffold.shipped import read_files
 
 _SCRIPTS = ("setup.sh", "run_autograder")
 _ENGINE_NEEDS = ("charset-normalizer", "ipython", "msgspec", "numpy", "psutil", "pytest", "pyyaml", "tzdata")
@@ -27,7 +27,7 @@ def autograder_zip(materials: Materials) -> bytes:
         "assignment": materials.assignment.name.encode(),
         "python-version": b"%d.%d" % sys.version_info[:2],
         "requirements.txt": "".join(f"{line}\n" for line in _requirements(materials)).encode(),
-        **{f"course/{path.relative_to(root).as_posix()}": path.read_bytes() for path in course_files(root)},
+        **{f"course/{name}": data for name, data in read_files(root).items()},
         **{f"tdkit/{path.relative_to(PACKAGE).as_posix()}": path.read_bytes() for path in engine},
     }
     packed = io.BytesIO()

@@ -63,7 +63,7 @@ class Servers:
 def _course_secrets(assignment: Assignment) -> list[Path]:
     course = assignment.course
     paths = [root / name for root in (course.root, bundled_course()) for name in ("solutions", "autograder")]
-    paths += [course.root / "course.toml", course.root / ".git", course.data]
+    paths += [course.root / "course.toml", course.root / ".git", course.root / ".tdkit", course.data]
     return [path for path in dict.fromkeys(paths) if path.exists()]
 
 

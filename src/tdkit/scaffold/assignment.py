@@ -3,7 +3,6 @@
 import keyword
 import re
 import tomllib
-from pathlib import Path
 
 from tdkit.course import Assignment, Course, load_course
 from tdkit.course.settings import ASSIGNMENT_NAME
@@ -46,15 +45,8 @@ def create_assignment(course: Course, name: str) -> Assignment:
     refuse_to_overwrite(course.root, list(files))
     for file, data in files.items():
         write_atomically(course.root / file, data)
-    _extend(settings, extended)
+    write_atomically(settings, extended)
     return load_course(course.root).assignments[name]
-
-
-def _extend(settings: Path, data: bytes) -> None:
-    # The file holds the seed, so it keeps whatever mode its owner gave it.
-    mode = settings.stat().st_mode
-    write_atomically(settings.resolve(), data)
-    settings.chmod(mode)
 
 
 def _filled(template: str, name: str) -> bytes:

@@ -1,14 +1,16 @@
 """A new course, copied from the one that ships with tdkit."""
 
 import os
-import re
 import secrets
-from collections.abc import Iterator
 from pathlib import Path
 
+import tomlkit
+
+from tdkit import __version__
 from tdkit.course import Course, bundled_course, load_course
 from tdkit.errors import UserError
-from tdkit.files import source_files, write_atomically
+from tdkit.files import write_atomically
+from tdkit.scaffold.shipped import ORIGINAL, Shipped, read_files
 
 TEMPLATE = Path(__file__).parent / "template"
 _IGNORED = "term/\ntdkit-demo/\n.venv/\n__pycache__/\n.ipynb_checkpoints/\n.pytest_cache/\n"
@@ -16,11 +18,12 @@ _IGNORED = "term/\ntdkit-demo/\n.venv/\n__pycache__/\n.ipynb_checkpoints/\n.pyte
 
 def create_course(root: Path, seed: int | None = None) -> Course:
     """`root` may exist, as a fresh repository does: its README is kept and its .gitignore is added to."""
-    source = bundled_course()
-    files = {str(path.relative_to(source)): path.read_bytes() for path in course_files(source)}
+    files = read_files(bundled_course())
+    files[ORIGINAL] = Shipped.of(files).zipped()
+    settings = tomlkit.parse(files.pop("course.toml"))
     # TOML's integers are signed and 64 bits wide.
-    line = b"seed = %d" % (secrets.randbits(63) if seed is None else seed)
-    files["course.toml"] = re.sub(rb"(?m)^seed = \d+", line, files["course.toml"], count=1)
+    settings.update(seed=secrets.randbits(63) if seed is None else seed, made_with=__version__)
+    files["course.toml"] = tomlkit.dumps(settings).encode()
     if root.exists() and not root.is_dir():
         raise UserError(f"{root} is a file. Give a folder for the course.")
     refuse_to_overwrite(root, ["course.toml", *files])
@@ -31,13 +34,6 @@ def create_course(root: Path, seed: int | None = None) -> Course:
     for name, data in files.items():
         write_atomically(root / name, data)
     return load_course(root)
-
-
-def course_files(root: Path) -> Iterator[Path]:
-    """Everything that defines a course, and none of its student data."""
-    for folder in ("assignments", "autograder", "solutions"):
-        yield from source_files(root / folder)
-    yield from (path for name in ("pytest.ini", "course.toml") if (path := root / name).is_file())
 
 
 def refuse_to_overwrite(root: Path, names: list[str]) -> None:

@@ -1,0 +1,52 @@
+"""Tries changed files in a temporary copy of the course."""
+
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+
+from tdkit.course import Assignment, Course, load_course
+from tdkit.course.materials import load_materials
+from tdkit.course.model import FOLDERS
+from tdkit.course.modules import activate, describe_fault
+from tdkit.course.samples import load_samples
+from tdkit.errors import UserError
+from tdkit.files import write_atomically
+from tdkit.grading.suite import with_suite
+from tdkit.scaffold.shipped import Files
+
+
+@contextmanager
+def staged(course: Course, files: Files) -> Iterator[Course]:
+    """The course with these files for its own. Links stand for the rest, such as data that tests read."""
+    with tempfile.TemporaryDirectory(prefix="tdkit-upgrade-") as folder:
+        for name, data in files.items():
+            write_atomically(Path(folder, name), data)
+        for path in course.root.iterdir():
+            if path.name not in (*FOLDERS, *files):
+                Path(folder, path.name).symlink_to(path)
+        yield load_course(Path(folder))
+
+
+def fault_in(assignment: Assignment) -> str:
+    """Why it does not load, or its reference fails its tests. Empty if all is well."""
+    # A process of its own, since each trial has modules of the same names.
+    with ProcessPoolExecutor(1) as process:
+        return process.submit(_fault_in, assignment).result()
+
+
+def _fault_in(assignment: Assignment) -> str:
+    try:
+        activate(assignment.course)
+        materials = load_materials(assignment)
+        for helper in materials.helpers:
+            import_module(helper)
+        materials.catalogues  # noqa: B018
+        load_samples(assignment)
+        return with_suite(materials, lambda suite: "; ".join(suite.faults.values()))
+    except UserError as error:
+        return str(error)
+    except Exception as error:
+        return describe_fault(error)
