@@ -193,6 +193,39 @@ def test_course_toml_gains_and_loses_questions_and_keeps_all_else(mine, shipped)
     mine.run("release", "three")
 
 
+POINTS = ["update_mean = 9", "mean_by_hand = 1", "newest_weight = 1", "why_running = 2"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [
+            "\ufeffseed = 1\r",
+            "[assignments.one.points]\r",
+            *(f"{line}\r" for line in POINTS[:-1]),
+            POINTS[-1],
+        ],
+        ["seed = 1", f"assignments.one.points = {{{', '.join(POINTS)}}}"],
+        ["seed = 1", f"assignments = {{one = {{points = {{{', '.join(POINTS)}}}}}}}"],
+        ["seed = 1", "[assignments.one]", *(f"points.{line}" for line in POINTS)],
+        ["seed = 1", "[assignments.one]", "title = 'x'", "[late]", "[assignments.one.points]", *POINTS],
+    ],
+)
+def test_course_toml_may_be_written_in_any_style(mine, shipped, lines):
+    for name in (NOTEBOOK, "autograder/one/questions.py", "course.toml"):
+        write(shipped, name, read(shipped, name).replace("newest_weight", "last_weight"))
+    create_assignment(shipped.course, "three")
+    write(mine, "course.toml", "\n".join(lines))
+    assert "Left" not in upgrade(mine)
+    assert list(mine.course.assignments) == ["one", "three"] and mine.course.settings.made_with == __version__
+    assert mine.course.assignment("one").points == {
+        "update_mean": 9,
+        "mean_by_hand": 1,
+        "last_weight": 1,
+        "why_running": 2,
+    }
+
+
 def killed_at(step, kit, *args):
     """Kills an upgrade just before that rename or deletion in the course. False if it has fewer."""
     if child := os.fork():

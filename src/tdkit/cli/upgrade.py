@@ -65,7 +65,7 @@ def _tell(upgrade: Upgrade, unit: Unit, outcome: Outcome) -> None:
     if outcome.changes:
         say("\n  ".join([f"Upgraded {unit}:", *outcome.changes]))
     elif outcome.released:
-        say(f"Left {unit}: it would change {', '.join(outcome.released)}, already released.")
+        say(f"Left {unit}: you have released {', '.join(outcome.released)}.")
         names = unit.assignments.intersection(upgrade.course.assignments).union(outcome.released)
         say(f"  To upgrade all the same, run `tdkit upgrade {' '.join(sorted(names))}`.")
     elif outcome.fault:
