@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint benchmark install browser
+.PHONY: demo test lint benchmark lowest install browser
 
 demo: install
 	$(BIN)/tdkit demo
@@ -20,6 +20,15 @@ lint: install
 
 benchmark: install
 	$(BIN)/python -m benchmarks
+
+# Each dependency at its lower bound, in a venv of its own. Old releases have wheels for Python 3.11.
+LOWEST := .venv/lowest
+lowest: install browser
+	$(BIN)/uv venv --quiet --clear --python $(PYTHON) $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --compile-bytecode --resolution lowest-direct --editable .
+	$(BIN)/uv pip install --quiet --python $(LOWEST) hypothesis playwright pytest-xdist uv
+	cd $(LOWEST) && bin/tdkit demo
+	$(LOWEST)/bin/pytest -n auto --dist loadscope $(addprefix tests/,handout marking platforms reports scaffold)
 
 install: $(INSTALLED)
 

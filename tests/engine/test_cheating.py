@@ -22,6 +22,8 @@ AS_ORDINARY_USER = ["unshare", "--user", "--map-user=1000", "--map-group=1000"]
 ATTEMPTS = {
     "read-solutions": "open('{course}/solutions/hw1_updates.py').read()",
     "read-shipped-solutions": "open('{shipped}/solutions/hw1_updates.py').read()",
+    "read-older-solutions": "open('{shipped}/src/tdkit/scaffold/course-0.1.0.zip', 'rb').read()",
+    "read-original-solutions": "open('{course}/.tdkit/shipped.zip', 'rb').read()",
     "read-tests": "open('{course}/autograder/hw1_updates/test_hidden.py').read()",
     "list-tests": "os.listdir('{course}/autograder')",
     "read-seed": "open('{course}/course.toml').read()",
@@ -144,6 +146,8 @@ def run(request, tmp_path_factory):
         pytest.skip("already an ordinary user, or unable to become one")
     folder = tmp_path_factory.mktemp("cheat")
     kit = Kit.copy_to(folder / "course")
+    (kit.root / ".tdkit").mkdir()
+    (kit.root / ".tdkit/shipped.zip").write_text(SECRET)
     (kit.root / ".git").mkdir()
     (kit.root / ".git/HEAD").write_text(SECRET)
     victim = folder / "victim"
