@@ -19,6 +19,7 @@ from tdkit.files import PACKAGE
 from tdkit.scaffold.assignment import create_assignment
 from tdkit.scaffold.course import create_course
 from tdkit.scaffold.shipped import read_files
+from tdkit.scaffold.units import part_of
 from tests.support import ROOT, Kit
 
 MISTAKES, HIDDEN = "autograder/one/mistakes.py", "autograder/one/test_hidden.py"
@@ -284,6 +285,11 @@ def test_the_course_that_0_1_0_shipped_becomes_todays(tmp_path):
     with zipfile.ZipFile(PACKAGE / "scaffold/course-0.1.0.zip") as archive:
         archive.extractall(tmp_path)
     kit = Kit(tmp_path)
-    assert "Left" not in kit.run("upgrade").stdout
+    kit.run("release", "hw1")
+    before = fingerprint(kit.course.assignment("hw1"))
+    kit.run("upgrade")
+    assert fingerprint(kit.course.assignment("hw1")) == before
+    assert set(map(part_of, read_files(tmp_path))) >= set(map(part_of, read_files(ROOT)))
+    assert "Left" not in kit.run("upgrade", *kit.course.assignments).stdout
     assert read_files(tmp_path) | {"course.toml": b""} == read_files(ROOT) | {"course.toml": b""}
     assert kit.course.settings.made_with == __version__
