@@ -24,6 +24,7 @@ class Mark(Struct):
     """A sentence on an override or excuse, with who and why."""
     to_mark: bool = False
     """A written answer that waits for a marker, or has changed since it was marked."""
+    bonus: bool = False
 
 
 class Standing(Struct):
@@ -49,6 +50,11 @@ class Standing(Struct):
     notebook: str = ""
     platform: str = ""
     origin: str = ""
+    """This and `platform` are of their last upload, which feedback is attached to."""
+    flagged_late: bool = False
+    due: datetime | None = None
+    team: tuple[str, ...] = ()
+    """The ids of their group. Their own alone if the work seems to be a group's whose members are unknown."""
 
 
 class Stray(Struct, frozen=True):
@@ -69,3 +75,5 @@ class ClassStanding(Struct):
     strays: list[Stray] = []
     stale: bool = False
     """The tests or settings have changed since these marks were made."""
+    max_score: float = 0.0
+    """The points of all but the bonus questions."""

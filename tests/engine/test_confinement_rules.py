@@ -39,3 +39,14 @@ def test_windows_is_sent_to_wsl2(monkeypatch, capsys):
         main()
     (line,) = capsys.readouterr().err.splitlines()
     assert "WSL2" in line
+
+
+def test_a_call_that_an_older_libseccomp_cannot_name_is_left_out(monkeypatch):
+    pyseccomp = pytest.importorskip("pyseccomp")
+    from tdkit.sandbox.confinement.seccomp import compile_filter
+
+    whole, resolve = compile_filter(writes=True), pyseccomp.resolve_syscall
+    monkeypatch.setattr(
+        pyseccomp, "resolve_syscall", lambda arch, name: -1 if name == "close_range" else resolve(arch, name)
+    )
+    assert 0 < len(compile_filter(writes=True)) < len(whole)

@@ -127,7 +127,9 @@ class TestLooseWorkInSubmitted:
         desk.write("term/submitted/dee/ps1/problem.ipynb", work(3))
         assert "nothing has been handed in" in desk.run("grade", "hw2")
         desk.write("term/submitted/eve.ipynb", work(4))
-        assert desk.scores() == {"ana": 8, "ben": 3, "cy": 4, "eve": 6}
+        assert desk.scores() == {"ana": 8, "ben": 3, "cy": 4}
+        assert f"eve.ipynb. If it is this one, move it into {desk.term}" in desk.run("grade", "hw1")
+        assert desk.scores("term/submitted/eve.ipynb")["eve"] == 6
         assert "nothing has been handed in" in desk.run("grade", "hw2")
 
     def test_beside_filed_work_a_notebook_needs_attention_and_a_note_does_not(self, desk):
@@ -213,7 +215,7 @@ class TestStrays:
         desk.enrol("ben")
         desk.collect("ana", work(1), "2027-02-01 10:00:00.000000")
         assert [s["status"] for s in desk.grade().values()] == ["missing", "attention"]
-        desk.enrol("ana")
+        desk.run("roster", desk.write("roster.csv", "id\nana\n"))
         assert desk.scores() == {"ana": 3, "ben": None}
 
 

@@ -9,7 +9,7 @@ POLICY = "due = 2027-02-01T12:00:00\nlate = { percent_per_day = 10, max_percent 
 def test_lateness_follows_the_policy_in_the_courses_zone(desk):
     desk.edit("course.toml", "UTC", "Europe/Paris")
     desk.set(POLICY)
-    cases = {"01 11:00:00": 8, "01 11:05:00": 8, "01 11:05:01": 7, "02 11:05:01": 6, "20 11:00:00": 5}
+    cases = {"01 11:00:00": 8, "01 11:05:59": 8, "01 11:06:00": 7, "02 11:06:00": 6, "20 11:00:00": 5}
     for number, moment in enumerate(cases):
         desk.collect(f"s{number}", work(), f"2027-02-{moment}.000000")
     assert list(desk.scores().values()) == list(cases.values())

@@ -80,8 +80,8 @@ def test_every_setting_is_in_the_reference_with_its_default():
                 continue
             defaults = [default.strip('`"') for name, default in documented if name == field.name]
             assert defaults, field.name
-            if not field.required and field.default not in (None, ""):
-                assert str(field.default) in defaults
+            if not field.required and field.default not in (None, "", (), msgspec.NODEFAULT):
+                assert str(field.default).replace("False", "false") in defaults
 
 
 def test_the_json_on_the_page_has_the_real_keys(desk):

@@ -83,7 +83,9 @@ def test_nbgrader_finds_our_totals_after_any_history(tmp_path_factory, steps):
         with stock(desk.term) as book:
             theirs = book.find_submission(NAME, "ana")
             assert max(0, theirs.score - theirs.late_submission_penalty) == (ours.score or 0)
-            assert theirs.needs_manual_grade != ours.complete
+            assert theirs.needs_manual_grade == any(
+                m.score is None and not m.excused for m in ours.marks.values()
+            )
             assert -(-theirs.total_seconds_late // 86_400) == round(ours.late_penalty * 10 / ours.max_score)
 
 

@@ -208,9 +208,9 @@ def test_staff_share_term_through_a_group(desk, from_the_start):
         assert exit_code(start(run)) == 0
 
     def is_shut_out():
-        with pytest.raises(PermissionError):
-            os.listdir(shared.term)
-        assert "Permission denied" in shared.run("show", "hw1", "ana", ok=False)
+        for folder in (shared.root, shared.term):
+            with pytest.raises(PermissionError):
+                os.listdir(folder)
 
     def share():
         shared.edit("course.toml", "seed", f'group = "{STAFF}"\nseed')

@@ -4,10 +4,14 @@ import io
 import warnings
 import zipfile
 from dataclasses import replace
+from types import SimpleNamespace
 
 import msgspec
 
 from tdkit.course import load_course
+from tdkit.gradebook.attempts import Attempt
+from tdkit.gradebook.originals import SAID
+from tdkit.gradebook.owners import find_owners
 from tdkit.intake import read_hand_ins
 from tdkit.platforms import DOWNLOADS
 from tdkit.roster.student import Student
@@ -56,7 +60,25 @@ def write(path, files):
 
 
 def take(*paths, known=(), student=None, name="hw1"):
-    return list(read_hand_ins(paths, assignment(name), list(known), DOWNLOADS, student=student))
+    """Each hand-in, with the `owners` that the gradebook gives it. Why it lacks one is in its `attention`."""
+    hand_ins = list(read_hand_ins(paths, assignment(name), list(known), DOWNLOADS, one_student=bool(student)))
+    attempts = [
+        Attempt(files={}, given_to=student and [student], **{fact: getattr(each, fact) for fact in SAID})
+        for each in hand_ins
+    ]
+    people = {person.id: person for person in [*known, *find_owners(attempts, known, assignment(name))]}
+    return [
+        SimpleNamespace(
+            **msgspec.structs.asdict(attempt)
+            | {
+                "contents": hand_in.contents,
+                "owners": tuple(people.get(id, Student(id)) for id in attempt.owners),
+                "attention": [*filter(None, [attempt.unowned, attempt.doubt]), *attempt.attention],
+                "time": attempt.time(assignment().course.timezone),
+            }
+        )
+        for hand_in, attempt in zip(hand_ins, attempts, strict=True)
+    ]
 
 
 def owned(attempts):

@@ -116,7 +116,7 @@ def test_canvas_group_work_reaches_the_members_that_the_roster_lists(tmp_path):
     known = [listed(n, f"Ann {n}", canvas=n, group="Team Otter") for n in ("101", "102")]
     assert set(owned(take(path, known=known))) == {"101", "102"}
     (alone,) = take(path, known=[listed("101", "Ann Lee", canvas="101")])
-    assert "group" in alone.notes[0]
+    assert alone.seems_a_groups
 
 
 def test_an_unknown_canvas_id_is_not_matched_by_name_or_by_another_kind_of_id(tmp_path):
@@ -184,7 +184,7 @@ def test_blackboard_receipts_name_the_student_and_the_files(tmp_path):
     files["TD_Lab_a_b_attempt_2026-03-01-09-00-00.txt"] = "Submission Field:\na link"
     attempts = take(write(tmp_path / "a.zip", files))
     assert owned(attempts) == {"a_b": ["receipt.txt"], "z_nunez": ["old.ipynb", "my td.ipynb"]}
-    assert attempts[2].timestamp == datetime(2026, 3, 3, 5, 12, 44, tzinfo=UTC)
+    assert attempts[2].time == datetime(2026, 3, 3, 5, 12, 44, tzinfo=UTC)
     assert attempts[2].owners[0].name == "Zoé Núñez (Zo)"
 
 
@@ -232,12 +232,12 @@ def brightspace(*people):
 def test_brightspace_is_matched_by_name_or_username(tmp_path, name):
     known = [listed("zn", "Zoé Núñez-Vale", **{"d2l/login": "zn"})]
     (attempt,) = take(write(tmp_path / "a.zip", brightspace((name, 7))), known=known)
-    assert (attempt.owners[0].id, attempt.owners[0].aliases["d2l"]) == ("zn", "7")
+    assert (attempt.owners[0].id, attempt.owners[0].keys["d2l"]) == ("zn", "7")
 
 
 @pytest.mark.parametrize(
     ("roster", "senders"),
-    [(["Jo Li", "Jo Li"], [1]), (["Jo Li"], [1, 2]), (["Jo Li", "Li Jo"], [1]), (["Jo Lin"], [1])],
+    [(["Jo Li", "Jo Li"], [1]), (["Jo Li"], [1, 2]), (["Li Jo"], [1]), (["Jo Lin"], [1])],
 )
 def test_equal_names_are_never_guessed_between(tmp_path, roster, senders):
     known = [listed(f"u{n}", name) for n, name in enumerate(roster)]
@@ -265,7 +265,8 @@ def test_gradescope_groups_and_ids_with_leading_zeros(tmp_path):
     assert owned(attempts) == {"00123": ["a.ipynb"], "bo@example.edu": ["a.ipynb"], None: ["b.ipynb"]}
     assert attempts[0].timestamp == datetime(2026, 3, 2, 16, 5, 9, tzinfo=UTC)
     known = [Student("u1", email="ANN@example.edu", aliases={"list-id": "u1"}, on_roster=True)]
-    assert owned(take(path, known=known)) == {"u1": ["a.ipynb"], None: ["a.ipynb", "b.ipynb"]}
+    group, _ = take(path, known=known)
+    assert [owner.id for owner in group.owners] == ["u1"] and "Bo Ng" in group.attention[0]
 
 
 def test_damaged_gradescope_metadata(tmp_path):

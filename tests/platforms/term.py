@@ -47,11 +47,12 @@ class Term:
                 score = float(*attempt.contents.values())
                 status = "attention" if attempt.attention else "graded"
                 where = {"platform": attempt.platform, "origin": attempt.origin}
+                where["team"] = tuple(each.id for each in attempt.owners if len(attempt.owners) > 1)
                 rows[owner.id] = Standing(self.students[owner.id], status, {}, score, 100, True, **where)
         students = [msgspec.structs.replace(row, **changes.get(key, {})) for key, row in rows.items()]
         strays = [Stray(attempt.origin, "") for attempt in self.attempts[name] if not attempt.owners]
         questions = [QuestionInfo("q", "code", "Q", 100, "")]
-        return ClassStanding(assignment(name).name, "", "", questions, students, strays)
+        return ClassStanding(assignment(name).name, "", "", questions, students, strays, max_score=100)
 
     def export(self, platform, name="hw1", changes=None, **options):
         """The file's rows. Its closing line is left in `said`."""

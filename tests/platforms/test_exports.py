@@ -106,7 +106,7 @@ def test_a_file_that_would_not_import_is_not_written(term, platform, text, said)
     term.roster(text)
     term.grade_zip(zipped({"1.ipynb": "5"}))
     with pytest.raises(UserError, match=said):
-        term.export(platform)
+        term.export(platform, column="5521" if said == "total" else "")
 
 
 def test_canvas_needs_no_roster(term):
@@ -156,29 +156,15 @@ def choose(titles, asked="", name="hw1", saved=None):
 
 
 @pytest.mark.parametrize(
-    "title", ["hw1-updates", "One Step at a Time", "HW1", "Homework 01", "Week 2: hw 1 (TD)"]
+    "title", ["hw1-updates", "One Step at a Time", "HW1", "Homework 01", "hw 1 (TD updates)"]
 )
 def test_the_column_is_found_by_its_title(title):
     assert choose(["hw10", "hw2", "hw1 and hw2 review", title]) == title
 
 
-@pytest.mark.parametrize(
-    "title", ["TD Lab", "Assignment 1", "Problem Set 01", "Lab 1: TD", "Updates", "Temporal-Difference Lab"]
-)
-def test_the_only_likely_column_is_taken(title):
-    others = ["Quiz 1", "TD quiz", "HW1 reflection", "Project", "Lab 2", "TD control", "Learning journal"]
-    assert choose([*others, title]) == title
-
-
-def test_the_only_column_is_taken_and_the_closing_line_says_so(term):
-    term.roster("Student,ID,Section,Week 3 (55)\nMara Quillon,401,A\n")
-    term.grade("canvas", {0: 10})
-    assert term.export("canvas")[0][3] == "Week 3 (55)" and "only assignment" in term.said
-
-
 def test_a_column_stays_with_the_assignment_that_was_sent_to_it():
     saved = PlatformData()
-    assert choose(["TD Lab"], saved=saved) == "TD Lab"
+    assert choose(["TD Lab"], "TD Lab", saved=saved) == "TD Lab"
     with pytest.raises(UserError, match="--column"):
         choose(["TD Lab"], name="hw2", saved=saved)
     titles = ["TD Lab", "Week 5"]
@@ -189,6 +175,9 @@ def test_a_column_stays_with_the_assignment_that_was_sent_to_it():
     "titles",
     [
         ["Essay"],
+        ["TD Lab"],
+        ["Assignment 1"],
+        ["HW1 peer review"],
         ["hw10"],
         ["Why it works"],
         ["hw1 draft", "hw1 final"],
@@ -224,7 +213,7 @@ def feedback(term, platform, **changes):
 def test_canvas_feedback_starts_with_the_two_ids_and_needs_an_attachment(term):
     term.grade_zip(zipped({"team_7_LATE_401_9001_a.ipynb": "1", "bo_402_text.html": "2"}))
     files, said = feedback(term, "canvas")
-    assert files == {"team_401_9001_hw1-updates-feedback.html": "401"} and "1 with no file" in said
+    assert list(files) == ["team_401_9001_hw1-updates-feedback.ipynb"] and "1 with no file" in said
 
 
 def test_a_moodle_group_gets_one_report_unless_it_is_personal(term):

@@ -74,7 +74,6 @@ def test_namesakes_who_handed_in_one_assignment_each_are_parted_by_the_worksheet
     term.grade("moodle", {4: 14}, "hw2", first_id=801)
     term.roster(moodle_roster())
     term.roster(moodle_roster(801))
-    assert moodle_grades(term.export("moodle", "hw2")) == {}
     term.grade("moodle", {4: 14}, "hw2", first_id=801)
     assert moodle_grades(term.export("moodle", "hw2")) == {805: 14}
     assert moodle_grades(term.export("moodle")) == {404: 13}

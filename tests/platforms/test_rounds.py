@@ -26,7 +26,7 @@ KEYS = {
     "d2l": (1, 2, "#mquillon", "#z_nunez"),
 }
 FEEDBACK = {
-    "canvas": "quillonmara_401_9001_hw1-updates-feedback.html",
+    "canvas": "quillonmara_401_9001_hw1-updates-feedback.ipynb",
     "moodle": "Mara Quillon_401_assignsubmission_file/hw1-updates-feedback.html",
     "d2l": "401-20455 - Mara Quillon - Mar 2, 2026 405 PM/hw1-updates-feedback.html",
 }
@@ -77,7 +77,10 @@ def test_a_round(kit, notebooks, platform):
     if platform in FEEDBACK:
         with zipfile.ZipFile(kit.root / "feedback.zip") as archive:
             page = kit.root / "term/feedback" / mara / "hw1-updates/hw1-updates.html"
-            assert archive.read(FEEDBACK[platform]) == page.read_bytes() and len(archive.namelist()) == 2
+            packed = archive.read(FEEDBACK[platform]).decode()
+            if platform == "canvas":
+                packed = json.loads(packed)["cells"][0]["outputs"][0]["data"]["text/html"]
+            assert packed == page.read_text() and len(archive.namelist()) == 2
     else:
         assert "takes no zip" in done.stderr
     assert (kit.root / "download.zip").read_bytes() == original
@@ -153,8 +156,7 @@ def test_work_graded_too_early_moves_to_its_real_owners(kit, notebooks):
     write(kit.root / "download.zip", {f"Otter_403_assignsubmission_file/{HANDOUT}": notebooks[1]})
     assert list(kit.grade("hw1", "download.zip")) == ["403"]
     said = kit.run("roster", "Grades-TD-One step at a time-9.csv").stdout
-    assert "worksheet for hw1-updates" in said and "a group here: Otter. Grade the download again" in said
-    assert sent(kit, "moodle")[0] == {}
-    students = kit.grade("hw1", "download.zip")
+    assert "worksheet for hw1-updates" in said and "changed hands" in said
+    students = kit.grade("hw1")
     assert {key for key, student in students.items() if student["status"] == "graded"} == set(IDS["moodle"])
     assert sent(kit, "moodle")[0] == {"Participant 401": "0", "Participant 402": "0"}

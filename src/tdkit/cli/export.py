@@ -14,6 +14,7 @@ from tdkit.course import Assignment
 from tdkit.errors import UserError
 from tdkit.files import write_atomically
 from tdkit.gradebook import open_gradebook
+from tdkit.gradebook.term import file_mode
 from tdkit.platforms import PLATFORMS, find_platform, plain
 from tdkit.platforms.export import Export
 from tdkit.roster.records import DOCUMENT, load_saved
@@ -30,7 +31,11 @@ _FORMATS = ", ".join(["csv", *sorted(platform.key for platform in PLATFORMS if p
 @click.option("--column", default="", help="The title or id of the platform's column.")
 @click.option("--partial", is_flag=True, help="Also send the marks so far of those not fully marked.")
 @click.option("--scale/--no-scale", default=True, help="Scale marks to the maximum of the platform's column.")
-def command(assignment: Assignment, output: Path, to: str, column: str, partial: bool, scale: bool) -> None:
+@click.option("--individually", is_flag=True, help="Canvas grades each member of a group on their own.")
+def command(
+    assignment: Assignment, output: Path, to: str, column: str, partial: bool, scale: bool, individually: bool
+) -> None:
+    mode, column = file_mode(assignment.course, output), column or assignment.settings.column
     platform = find_platform(to)
     grade_file = platform.grade_file if platform else None
     if to.lower() != "csv" and not grade_file:
@@ -39,14 +44,14 @@ def command(assignment: Assignment, output: Path, to: str, column: str, partial:
         standing = gradebook.class_standing(assignment, detail=False)
         _check_ready(standing)
         if not grade_file:
-            write_atomically(output, plain.grade_file(standing))
+            write_atomically(output, plain.grade_file(standing), mode)
             say(_plain_line(standing, output))
             return
         with gradebook.transaction():
             saved = load_saved(gradebook.document(DOCUMENT))
-            export = Export(assignment, standing, saved, column or assignment.settings.column, partial, scale)
+            export = Export(assignment, standing, saved, column, partial, scale, individually)
             file = grade_file(export)
-            write_atomically(output, file.data)
+            write_atomically(output, file.data, mode)
             gradebook.put_document(DOCUMENT, msgspec.json.encode(saved))
     opening = f"Wrote {count(export.tally.written, 'grade')} for {file.destination} to {output}."
     say(export.tally.line(opening, standing))

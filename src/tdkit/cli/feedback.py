@@ -12,10 +12,11 @@ from tdkit.cli._printing import say, say_table
 from tdkit.course import Assignment
 from tdkit.errors import UserError
 from tdkit.gradebook import open_gradebook
-from tdkit.gradebook.term import private_folder
+from tdkit.gradebook.term import file_mode, private_folder
 from tdkit.platforms.feedback_zip import write_feedback_zip, zip_platform
 from tdkit.reports import Feedback, write_reports
 from tdkit.reports.summary import Summary
+from tdkit.reports.withholding import open_deadline
 from tdkit.wording import count
 
 ROWS_SHOWN = 8
@@ -27,31 +28,55 @@ ROWS_SHOWN = 8
 @click.option("--by-section", is_flag=True, help="Also write a class report for each section.")
 @click.option("--to", metavar="PLATFORM", help="Also zip the pages for a platform, such as canvas.")
 @click.option("--output", "-o", type=Path, metavar="FILE", help="Where the zip goes. Default: term/reports/.")
+@click.option("--show-answers", is_flag=True, help="Give the right answers even while a deadline is open.")
 def command(
-    assignment: Assignment, section: str | None, by_section: bool, to: str | None, output: Path | None
+    assignment: Assignment,
+    section: str | None,
+    by_section: bool,
+    to: str | None,
+    output: Path | None,
+    show_answers: bool,
 ) -> None:
     if output and to is None:
         raise UserError("-o goes with --to, as in `--to canvas -o feedback.zip`.")
     if to is not None and section is not None:
         raise UserError("--to packs the whole class, since a group can span sections. Leave out --section.")
     platform = None if to is None else zip_platform(to)
-    done = feedback(assignment, section=section, by_section=by_section)
+    done = feedback(assignment, section=section, by_section=by_section, show_answers=show_answers)
     say_top(done.summary)
     say(f"\nWrote {count(len(done.pages), 'student report')} under {assignment.course.data / 'feedback'}")
     say(f"Class report: {done.class_report}")
     for path in done.section_reports:
         say(f"Section report: {path}")
+    if not show_answers and (due := open_deadline(assignment, done.summary.report)):
+        say(
+            f"Right numbers and choices are left out, since a deadline is open until {due:%Y-%m-%d %H:%M %Z}."
+            " Run this again then, or now with --show-answers."
+        )
     if platform:
-        usual = assignment.course.data / "reports" / f"{assignment.name}-{platform.key}.zip"
-        say(write_feedback_zip(platform, done.summary.report, done.pages, output or usual))
+        output = output or assignment.course.data / "reports" / f"{assignment.name}-{platform.key}.zip"
+        say(
+            write_feedback_zip(
+                platform, done.summary.report, done.pages, output, file_mode(assignment.course, output)
+            )
+        )
 
 
-def feedback(assignment: Assignment, *, section: str | None = None, by_section: bool = False) -> Feedback:
+def feedback(
+    assignment: Assignment,
+    *,
+    section: str | None = None,
+    by_section: bool = False,
+    show_answers: bool = False,
+) -> Feedback:
     """Writes the reports of the class, or of one section. `by_section` adds a class report for each."""
     with open_gradebook(assignment.course) as gradebook:
         report = gradebook.class_standing(assignment)
         private_folder(assignment.course, "reports")
-        done = write_reports(report, assignment.course.data, section=section, by_section=by_section)
+        withhold = not show_answers and open_deadline(assignment, report) is not None
+        done = write_reports(
+            report, assignment.course.data, section=section, by_section=by_section, withhold=withhold
+        )
         gradebook.prepare_feedback(assignment)
     return done
 

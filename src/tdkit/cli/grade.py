@@ -125,5 +125,6 @@ def _question_json(mark: Mark) -> dict[str, Any]:
 
 def _as_standing(stray: Stray, standing: ClassStanding) -> Standing:
     marks = {q.id: Mark(QuestionResult(q.id, None, q.max_score), None) for q in standing.questions}
-    possible = sum(question.max_score for question in standing.questions)
-    return Standing(Student(stray.origin), "attention", marks, None, possible, False, [stray.reason])
+    return Standing(
+        Student(stray.origin), "attention", marks, None, standing.max_score, False, [stray.reason]
+    )

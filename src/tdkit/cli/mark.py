@@ -52,7 +52,7 @@ def command(
         raise UserError("Give at most one of --sheets NAME,NAME, --by-section and --merge SHEET...")
     if files:
         merged = team.merge_sheets(assignment, files, by=by, force=force)
-        for problem in merged.problems:
+        for problem in merged.outdated + merged.problems:
             say(problem)
         say(f"Merged {count(len(merged.accepted), 'mark')}; {len(merged.problems)} could not be taken.")
         raise SystemExit(1 if merged.problems else 0)

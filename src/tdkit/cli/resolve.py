@@ -19,6 +19,7 @@ from tdkit.gradebook import decide
 @click.argument("name", help="A student, or an unmatched file as listed.")
 @click.option("--file", metavar="NAME", help="Grade this one of their files.")
 @click.option("--attempt", type=int, metavar="N", help="Count this attempt.")
+@click.option("--time", metavar="WHEN", help="It was handed in then, as in 2027-02-03T17:00.")
 @click.option("--replace", type=Path, metavar="PATH", help="Grade this in its place.")
 @click.option("--owner", metavar="ID", help="The work is this student's.")
 @click.option("--ignore", is_flag=True, help="It is nobody's work.")
@@ -30,6 +31,7 @@ def command(
     name: str,
     file: str | None,
     attempt: int | None,
+    time: str | None,
     replace: Path | None,
     owner: str | None,
     ignore: bool,
@@ -37,16 +39,18 @@ def command(
     reason: str,
     by: str,
 ) -> None:
-    choosing = file is not None or attempt is not None
-    if sum((choosing, replace is not None, owner is not None, ignore, accept)) != 1:
+    choosing = file is not None or (attempt is not None and time is None)
+    if sum((choosing, time is not None, replace is not None, owner is not None, ignore, accept)) != 1:
         raise UserError(
-            "Say how, with one of --file or --attempt, --replace, --owner, --ignore and --accept."
+            "Say how, with one of --file or --attempt, --time, --replace, --owner, --ignore and --accept."
         )
     staff = deciding(assignment, by, reason)
     if accept:
         report(decide.accept(staff, name))
     elif choosing:
         print_run(decide.choose(staff, name, attempt, file))
+    elif time is not None:
+        print_run(decide.set_time(staff, name, attempt, time))
     elif replace is not None:
         print_run(decide.replace_work(staff, name, replace))
     else:

@@ -10,18 +10,20 @@ from tdkit.course import Course, find_course
 from tdkit.course.titles import assignments_named
 from tdkit.errors import UserError
 from tdkit.gradebook import open_gradebook
+from tdkit.gradebook.term import one_run_at_a_time
 from tdkit.platforms import read_roster
 from tdkit.roster.joining import Joined, join
-from tdkit.roster.people import People
+from tdkit.roster.people import GROUP, group_kind
 from tdkit.roster.reading import first_few
 from tdkit.roster.records import DOCUMENT, Roster, load_saved
-from tdkit.roster.student import LINKED
 from tdkit.wording import count, one_line
 
 
 @click.command()
 @click.argument("file", type=Path, help="A platform's gradebook export, or a CSV with ids and names.")
-@click.option("--assignment", default="", help="The assignment that a Moodle worksheet is for.")
+@click.option(
+    "--assignment", default="", help="The assignment that its groups, or a Moodle worksheet, are for."
+)
 @click.option(
     "--link", multiple=True, metavar="KNOWN=ID", help="Say which row is a student who was graded earlier."
 )
@@ -33,8 +35,8 @@ def command(file: Path, assignment: str, link: tuple[str, ...], replace: bool) -
     links = {known: key for known, _, key in pairs}
     course = find_course()
     found = read_roster(file)
-    tied_to = _worksheets_assignment(course, found, file, assignment)
-    with open_gradebook(course) as gradebook, gradebook.transaction():
+    tied_to = _own_assignment(course, found, file, assignment)
+    with open_gradebook(course) as gradebook, one_run_at_a_time(course), gradebook.transaction():
         known = {student.id: student for student in gradebook.students()}
         saved = load_saved(gradebook.document(DOCUMENT))
         joined = join(found, list(known.values()), saved, links, tied_to)
@@ -44,21 +46,32 @@ def command(file: Path, assignment: str, link: tuple[str, ...], replace: bool) -
             joined.students |= {s.id: msgspec.structs.replace(s, on_roster=False) for s in absent}
         gradebook.put_document(DOCUMENT, msgspec.json.encode(saved))
         gradebook.save_students([s for s in joined.students.values() if s != known.get(s.id)])
-    lines = [_summary(found, joined, tied_to), *found.notes, *_unmatched(joined)]
+        moved = {name: gradebook.find_owners_again(each) for name, each in course.assignments.items()}
+        holders = {
+            id for each in course.assignments.values() for id in gradebook.book(each).attempts_by_owner
+        }
+    lines = [_summary(found, joined, tied_to), *found.notes, *_unmatched(joined, holders)]
+    lines += [
+        f"{name}: work has changed hands for {first_few(students)}. Run `tdkit grade {name}`."
+        for name, students in moved.items()
+        if students
+    ]
+    if not tied_to and any(GROUP in row.aliases for row in found.people):
+        lines += [
+            f"{name} keeps the groups that it has. To change them, read this with --assignment {name}."
+            for name in course.assignments
+            if any(group_kind(name) in student.aliases for student in known.values())
+        ]
     if absent:
         fate = "taken off the roster; their work is kept" if replace else "kept; --replace takes them off"
         lines.append(f"{count(len(absent), 'student')} from an earlier roster not in this one: {fate}.")
     say("\n".join(map(one_line, lines)))
 
 
-def _worksheets_assignment(course: Course, found: Roster, path: Path, asked: str) -> str:
+def _own_assignment(course: Course, found: Roster, path: Path, asked: str) -> str:
     """Moodle puts the assignment's title in the name of its worksheet."""
-    if asked and not found.worksheet:
-        raise UserError(f"--assignment is for a Moodle grading worksheet, and {path.name} is a {found.kind}.")
-    if asked:
-        return course.assignment(asked).name
     named = assignments_named(path.stem, course) if found.worksheet else []
-    return named[0] if len(named) == 1 else ""
+    return course.assignment(asked).name if asked else named[0] if len(named) == 1 else ""
 
 
 def _summary(found: Roster, joined: Joined, assignment: str) -> str:
@@ -69,22 +82,13 @@ def _summary(found: Roster, joined: Joined, assignment: str) -> str:
     )
 
 
-def _unmatched(joined: Joined) -> list[str]:
+def _unmatched(joined: Joined, holders: set[str]) -> list[str]:
     lines = [
         f"{student} ({joined.students[student].name}) could be {' or '.join(ids)}. "
         f"If so, read this file again with --link {student}=ID."
         for student, ids in joined.undecided.items()
     ]
-    if joined.reassigned:
-        lines.append("Some work was filed under a namesake before this was read. Grade its download again.")
-    unlisted = (s for s in joined.students.values() if not s.on_roster and LINKED not in s.aliases)
-    outside = [student for student in unlisted if student.id not in joined.undecided]
-    people = People(joined.students.values())
-    groups = [student for student in outside if people.in_group(student.name or student.id)]
-    if groups:
-        some = first_few([group.name or group.id for group in groups])
-        lines.append(f"Graded as one student, but a group here: {some}. Grade the download again.")
-    if others := [student.id for student in outside if student not in groups]:
+    if others := sorted(id for id in holders - joined.undecided.keys() if not joined.students[id].on_roster):
         lines.append(
             f"Known, but on no roster: {first_few(others)}. --link KNOWN=ID joins one to a row of this file."
         )

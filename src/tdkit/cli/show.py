@@ -35,12 +35,10 @@ def command(assignment: Assignment, student: str) -> None:
         width = max(map(len, standing.marks), default=0)
         for name, mark in standing.marks.items():
             _print_mark(name.ljust(width), mark)
-    for attempt in record.attempts:
-        when = f", {attempt.timestamp:%Y-%m-%d %H:%M %Z}" if attempt.timestamp else ""
-        fate = (
-            " (counts)" if attempt == record.counting.attempt else " (set aside)" if attempt.withdrawn else ""
-        )
-        say(f"\nAttempt {attempt.number}{fate}: {attempt.origin}{when}")
+    for number, attempt in enumerate(record.attempts, 1):
+        time = attempt.time(assignment.course.timezone)
+        when = f", {time:%Y-%m-%d %H:%M %Z}" if time else ", flagged late" * attempt.flagged_late
+        say(f"\nAttempt {number}{' (counts)' * (attempt is record.attempt)}: {attempt.origin}{when}")
         for label, files in [("", attempt.files), *(("staff's version of ", edit) for edit in attempt.edits)]:
             say_table([[label + name, originals / original] for name, original in files.items()])
 
@@ -49,7 +47,7 @@ def _print_mark(name: str, mark: Mark) -> None:
     result = mark.result
     score = "excused" if mark.excused else "to mark" if mark.to_mark else points(mark.score)
     say(
-        f"{name}  {score} / {points(result.max_score)}"
+        f"{name}  {score} / {points(result.max_score)}{' (bonus)' * mark.bonus}"
         + (f", marked by {mark.marker}" if mark.marker else "")
     )
     answer = f"Answer: {result.answer}" if result.answer and mark.score != result.max_score else ""

@@ -23,5 +23,5 @@ def command(assignment: Assignment, output: Path) -> None:
     refuse_student_folders(assignment.course, output)
     materials = load_materials(assignment)
     solved = fill_in(materials, build_handout(materials), right_answers(materials))
-    write_atomically(output, notebook_bytes(solved))
+    write_atomically(output, notebook_bytes(solved), 0o600)
     say(f"Wrote {output}")

@@ -24,6 +24,8 @@ def _classes(course: Course, assignments: list[Assignment]) -> dict[str, ClassSt
     if not (course.data / "gradebook.db").exists():
         return dict.fromkeys(assignment.name for assignment in assignments)
     with open_gradebook(course) as gradebook:
+        for problem in filter(None, (gradebook.book(assignment).renamed() for assignment in assignments)):
+            say(problem)
         return {
             assignment.name: gradebook.class_standing(assignment, detail=False)
             if gradebook.book(assignment).is_recorded

@@ -67,7 +67,7 @@ class Assignment:
 
     @property
     def late(self) -> LatePolicy:
-        return self.settings.late or self.course.settings.late
+        return self.settings.late
 
     @property
     def module(self) -> str:

@@ -26,13 +26,15 @@ class LatePolicy(Struct, frozen=True, forbid_unknown_fields=True):
     percent_per_day: Percent = 0
     max_percent: Percent = 100
     grace_minutes: Annotated[float, Meta(ge=0, le=525_600)] = 0
+    best_attempt: bool = False
 
 
 class AssignmentSettings(Struct, frozen=True, forbid_unknown_fields=True):
     points: dict[str, Any]
     title: str = ""
     due: Any = None
-    late: LatePolicy | None = None
+    late: LatePolicy = field(default_factory=LatePolicy)
+    bonus: tuple[str, ...] = ()
     column: str = ""
 
 
@@ -64,7 +66,9 @@ def read_settings(path: Path) -> Settings:
         zone = ZoneInfo(settings.timezone)
     except (KeyError, ValueError, OSError):
         raise _fault("timezone", f"{settings.timezone!r} is not a zone such as 'Europe/Paris'") from None
-    assignments = {name: _assignment(name, value, zone) for name, value in settings.assignments.items()}
+    assignments = {
+        name: _assignment(name, value, zone, settings.late) for name, value in settings.assignments.items()
+    }
     return msgspec.structs.replace(settings, assignments=assignments)
 
 
@@ -72,7 +76,7 @@ def _numbers(version: str) -> list[int]:
     return [int(number) for number in re.findall(r"\d+", version)]
 
 
-def _assignment(name: str, table: object, zone: ZoneInfo) -> AssignmentSettings:
+def _assignment(name: str, table: Any, zone: ZoneInfo, late: LatePolicy) -> AssignmentSettings:
     where = f"assignments.{name}"
     if not ASSIGNMENT_NAME.fullmatch(name):
         raise _fault(where, "a name starts with a letter and holds only letters, digits, - and _")
@@ -84,7 +88,12 @@ def _assignment(name: str, table: object, zone: ZoneInfo) -> AssignmentSettings:
             raise _fault(f"{where}.points", f"{question!r} is a name that tdkit or pytest uses")
         if points is not False and not (type(points) in (int, float) and 0 <= points <= 1e6):
             raise _fault(f"{where}.points.{question}", f"expected points from 0 up, or false; got {points!r}")
-    return msgspec.structs.replace(settings, due=_due(settings.due, zone, f"{where}.due"))
+    if unknown := set(settings.bonus) - settings.points.keys():
+        raise _fault(f"{where}.bonus", f"{min(unknown)!r} is not one of its questions")
+    late = msgspec.structs.replace(
+        late, **{key: getattr(settings.late, key) for key in table.get("late", ())}
+    )
+    return msgspec.structs.replace(settings, due=_due(settings.due, zone, f"{where}.due"), late=late)
 
 
 def _due(value: object, zone: ZoneInfo, where: str) -> datetime | None:

@@ -26,17 +26,23 @@ def is_called(assignment: Assignment, text: str) -> bool:
     return phrase(text) in (phrase(assignment.name), phrase(assignment.title), short_name(assignment))
 
 
-def mentions(text: str, *phrases: str) -> bool:
-    return any(f" {part} " in f" {phrase(text)} " for part in phrases if part)
-
-
 def assignments_named(text: str, course: Course) -> list[str]:
     """The assignments whose title or short name is part of `text`."""
     return [
         assignment.name
         for assignment in course.assignments.values()
-        if mentions(text, phrase(assignment.title), short_name(assignment))
+        if any(
+            f" {part} " in f" {phrase(text)} " for part in (phrase(assignment.title), short_name(assignment))
+        )
     ]
+
+
+def names_only(assignment: Assignment, text: str) -> bool:
+    """Whether `text` names it in the course's own words: `HW 1: TD updates`, but not `HW1 quiz`."""
+    course = assignment.course
+    own = " ".join([assignment.name, assignment.title, course.settings.title, *subject_names(course)])
+    is_named = assignments_named(text, course) == [assignment.name]
+    return is_named and set(phrase(text).split()) <= set(phrase(own).split())
 
 
 def subject_names(course: Course) -> set[str]:

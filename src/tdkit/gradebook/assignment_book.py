@@ -1,44 +1,39 @@
 """One assignment's part of the gradebook. Every change goes through `publish`, the one writer of marks."""
 
+import shlex
 import sqlite3
 from collections import defaultdict
-from collections.abc import Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
-from typing import Any
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from tdkit.course import Assignment
 from tdkit.course.fingerprint import engine_fingerprint, fingerprint
 from tdkit.errors import UserError
 from tdkit.gradebook import totals
-from tdkit.gradebook.attempts import NOBODY, Attempt
-from tdkit.gradebook.database import encode, transaction
-from tdkit.gradebook.decisions import Decision
+from tdkit.gradebook.attempts import Attempt
+from tdkit.gradebook.autograded import page_path, write_page
+from tdkit.gradebook.database import encode, storable, transaction
+from tdkit.gradebook.decisions import Decision, InForce
 from tdkit.gradebook.nbgrader_config import write_config
 from tdkit.gradebook.nbgrader_rows import NbgraderRows
-from tdkit.gradebook.student_record import UNREAD, Graded, HandMark, HandMarks, StudentRecord
-from tdkit.gradebook.students import load_students
+from tdkit.gradebook.owners import find_owners
+from tdkit.gradebook.student_record import Graded, HandMark, StudentRecord
+from tdkit.gradebook.students import load_students, save_students
 from tdkit.results import QuestionInfo, Result
+from tdkit.roster.student import Student
 from tdkit.standings import ClassStanding, Standing, Stray
-
-
-class _HandRecord(msgspec.Struct, omit_defaults=True):
-    """The part of a student's hand marks that nbgrader's rows cannot hold."""
-
-    set_aside: HandMarks = {}
-    """Marks that do not count now. One comes back if its answer or question does, or an override goes."""
-    signed: dict[str, HandMark] = {}
-    """Each question's mark as a named marker gave it. The name holds until the score is changed."""
-
 
 _ATTEMPT = msgspec.json.Decoder(Attempt)
 _DECISION = msgspec.json.Decoder(Decision)
 _GRADED = msgspec.json.Decoder(Graded)
 _RESULT = msgspec.json.Decoder(Result)
-_HAND = msgspec.json.Decoder(_HandRecord)
+_MARK = ", ".join(HandMark.__struct_fields__)
+_WITH_WORK = """SELECT name, seed, questions FROM tdkit_assignment
+    WHERE EXISTS (SELECT 1 FROM tdkit_attempt WHERE assignment = name)"""
 
 
 class AssignmentBook:
@@ -68,29 +63,50 @@ class AssignmentBook:
     def transaction(self) -> AbstractContextManager[None]:
         return transaction(self.db)
 
-    def check_seed(self) -> None:
-        if self._seed in (None, str(self.assignment.course.settings.seed)):
+    def check_seed(self, *, releasing: bool = False) -> None:
+        """Once any assignment has work in, the term's seed is fixed."""
+        name, course = self.assignment.name, self.assignment.course
+        seeds = {other: seed for other, seed, _ in self.db.execute(_WITH_WORK)}
+        seeds = {name: seeds[name]} if name in seeds else seeds
+        now, other = (
+            str(course.settings.seed),
+            f"to start a new term, move {course.data} away or change `data`",
+        )
+        if seeds and now not in seeds.values():
+            name, seed = seeds.popitem()
+        elif not releasing and self._seed not in (None, now):
+            seed, other = self._seed, "run `tdkit release` again and hand out the new notebook"
+        else:
             return
-        other = "run `tdkit release` again and hand out the new notebook"
-        if self._has_work():
-            other = f"to start a new term, move {self.assignment.course.data} away or change `data`"
         raise UserError(
-            f"The seed has changed since {self.assignment.name} was released or graded, so students' numbers"
-            f" would not match. Put back `seed = {self._seed}` in course.toml, or {other}."
+            f"The seed has changed since {name} was released or graded, so students' numbers"
+            f" would not match. Put back `seed = {seed}` in course.toml, or {other}."
         )
 
+    def renamed(self) -> str:
+        """Says so, if this is a new name for an assignment that holds work."""
+        for name, _, questions in () if self.is_recorded else self.db.execute(_WITH_WORK):
+            asked = {question["id"] for question in msgspec.json.decode(questions)}
+            if name not in self.assignment.course.assignments and asked & self.assignment.points.keys():
+                return (
+                    f"{name} holds marks, but course.toml has {self.assignment.name} in its place. Students'"
+                    f" numbers come from the name, so to keep the marks rename it back to {name} and change"
+                    " its `title`. If they are two assignments, keep both in course.toml."
+                )
+        return ""
+
     def record_questions(self, questions: list[QuestionInfo]) -> None:
-        """Stores the questions and the seed. Only an assignment with no work in may take a new seed."""
+        """Stores the questions and the seed."""
         name, course = self.assignment.name, self.assignment.course
         with self.transaction():
-            if self._has_work():
-                self.check_seed()
+            self.check_seed(releasing=True)
+            if problem := self.renamed():
+                raise UserError(problem)
             if not self.is_recorded and self.nbgrader.has_notebooks():
                 raise UserError(
                     f"nbgrader already has its own {name} in {course.data}. Rename one of the two."
                 )
-            # Read first: a question that is switched off takes nbgrader's hand marks with it.
-            records = self.records() if questions != self.questions else []
+            changed = questions != self.questions
             self.questions, self._seed = questions, str(course.settings.seed)
             self._described_at = self.fingerprint + engine_fingerprint()
             self.db.execute(
@@ -99,44 +115,61 @@ class AssignmentBook:
                 [name, self._seed, self._described_at, encode(questions)],
             )
             self.nbgrader.save_assignment(questions)
-            for record in records:
+            for record in self.records() if changed else ():
                 self.publish(record)
             # Formgrader lists only the assignments that have a folder here.
             (course.data / "source" / name).mkdir(parents=True, exist_ok=True)
             write_config(course, [name for (name,) in self.db.execute("SELECT name FROM tdkit_assignment")])
 
-    def attempts(self, only: str | None = None) -> dict[str, list[Attempt]]:
+    @cached_property
+    def attempts(self) -> list[Attempt]:
+        """Change them only inside `changing_attempts`, and with the run's lock."""
+        query = "SELECT record FROM tdkit_attempt WHERE assignment = ? ORDER BY number"
+        return [_ATTEMPT.decode(stored) for (stored,) in self.db.execute(query, [self.assignment.name])]
+
+    @cached_property
+    def attempts_by_owner(self) -> dict[str, list[Attempt]]:
         found = defaultdict(list)
-        for student, stored in self._select("record", "tdkit_attempt", only, "ORDER BY student, number"):
-            found[student].append(_ATTEMPT.decode(stored))
-        return found
+        for attempt in self.attempts:
+            for owner in attempt.owners:
+                found[owner].append(attempt)
+        return dict(found)
 
-    def save_attempt(self, student: str, attempt: Attempt) -> None:
-        values = [self.assignment.name, student, attempt.number, encode(attempt)]
-        self.db.execute("INSERT OR REPLACE INTO tdkit_attempt VALUES (?, ?, ?, ?)", values)
+    @contextmanager
+    def changing_attempts(self) -> Iterator[list[Attempt]]:
+        """Afterwards their owners are worked out again, and whatever has changed is stored."""
+        with self.transaction():
+            before, held = list(map(encode, self.attempts)), self.attempts_by_owner
+            yield self.attempts
+            known = load_students(self.db)
+            save_students(self.db, find_owners(self.attempts, list(known.values()), self.assignment))
+            del self.attempts_by_owner
+            self.db.executemany(
+                "INSERT OR REPLACE INTO tdkit_attempt VALUES (?, ?, ?)",
+                [
+                    (self.assignment.name, at + 1, stored)
+                    for at, stored in enumerate(map(encode, self.attempts))
+                    if [stored] != before[at : at + 1]
+                ],
+            )
+            for holder in held.keys() - self.attempts_by_owner.keys():
+                if not known[holder].on_roster:
+                    self._pass_on_decisions(holder, {heir for each in held[holder] for heir in each.owners})
 
-    def strays(self) -> dict[str, Attempt]:
-        """Work with no owner, by its name in the download, numbered if two share one."""
-        found: dict[str, Attempt] = {}
-        for attempt in self.attempts(NOBODY)[NOBODY]:
-            if not attempt.withdrawn:
-                found[f"{attempt.origin}#{attempt.number}" if attempt.origin in found else attempt.origin] = (
-                    attempt
-                )
+    def strays(self) -> dict[str, list[Attempt]]:
+        """Work that lacks an owner, by its name in the download. Two nameless files may be two students'."""
+        found = defaultdict(list)
+        for stray in self.attempts:
+            if stray.unowned and not any(map(stray.came_again_as, self.attempts)):
+                is_another = stray.origin in found and not (stray.senders or stray.platform)
+                found[f"{stray.origin}#{stray.number}" if is_another else stray.origin].append(stray)
         return found
 
     def records(self, only: str | None = None, *, detail: bool = False) -> list[StudentRecord]:
         """Everyone in the course, or one student. Without `detail`, results hold scores alone."""
         with transaction(self.db, write=False):
-            attempts, graded = self.attempts(only), self._graded(only, detail)
-            hand_marks = self._hand_marks(only, graded)
-            logs = defaultdict(list)
-            for student, stored in self._select("record", "tdkit_decision", only, "ORDER BY id"):
-                logs[student].append(_DECISION.decode(stored))
-            return [
-                StudentRecord(student, attempts[id], logs[id], graded.get(id), hand_marks[id])
-                for id, student in load_students(self.db, only).items()
-            ]
+            records = list(map(self._record, load_students(self.db, only).values()))
+            return list(map(self._in_detail, records)) if detail else records
 
     def standing(self, record: StudentRecord) -> Standing:
         found = totals.standing(record, self.assignment, self.questions)
@@ -151,7 +184,8 @@ class AssignmentBook:
         self, records: list[StudentRecord], known: Mapping[str, Standing] = {}
     ) -> ClassStanding:
         """`known` holds standings that need not be worked out again."""
-        listed = [d for d in records if d.is_in_class]
+        listed = [record for record in records if record.is_in_class]
+        resolve = f"Run `tdkit resolve {self.assignment.name} {{}} --owner ID`."
         return ClassStanding(
             self.assignment.name,
             self.assignment.title,
@@ -159,106 +193,83 @@ class AssignmentBook:
             self.questions,
             [known.get(record.student.id) or self.standing(record) for record in listed],
             [
-                Stray(name, " ".join(stray.attention) or "It matches no student.")
-                for name, stray in self.strays().items()
+                Stray(
+                    name,
+                    " ".join([stray.unowned, *stray.attention, resolve.format(shlex.quote(name))]),
+                )
+                for name, (*_, stray) in self.strays().items()
             ],
             stale=any(map(self.is_stale, listed)),
+            max_score=sum(q.max_score for q in self.questions if q.id not in self.assignment.settings.bonus),
         )
 
-    def save_result(self, record: StudentRecord, result: Result) -> Standing:
-        graded = record.graded = Graded.of(record.counting.work, self.fingerprint, result)
-        values = [self.assignment.name, record.student.id, encode(graded.without_detail()), encode(result)]
+    def save_result(self, work: str, result: Result) -> None:
+        scores = Graded.of(self.fingerprint, result).without_detail()
+        values = [self.assignment.name, work, encode(scores), encode(result)]
         self.db.execute("INSERT OR REPLACE INTO tdkit_result VALUES (?, ?, ?, ?)", values)
-        return self.publish(record)
 
     def save_decision(self, student: str, decision: Decision) -> Standing:
         values = [self.assignment.name, student, encode(decision)]
         self.db.execute("INSERT INTO tdkit_decision VALUES (NULL, ?, ?, ?)", values)
         return self.publish(self.records(student)[0])
 
-    def pass_on_marks(self, holder: str, heir: str) -> None:
-        """When work changes hands its hand marks follow, each tied to the words that it was given for.
-
-        So do the decisions about an id that is on no roster, and stood for nothing but that work.
-        """
-        for old, new in zip(self.records(holder), self.records(heir), strict=False):
-            for question, versions in old.hand_marks.items():
-                new.hand_marks[question] = versions | new.hand_marks.get(question, {})
-            self.publish(new)
-            for decision in () if old.student.on_roster or old.counting.work else old.decisions.personal:
-                if not new.decisions.on(decision.matter, decision.question):
-                    self.save_decision(heir, decision)
-                self.save_decision(holder, replace(decision, undone=True))
-
-    def publish(self, record: StudentRecord) -> Standing:
-        """Brings nbgrader's rows into line with a record that was read in this transaction."""
-        found = self.standing(record)
-        student = record.student.id
-        has_rows = bool(record.counting.work) or found.score is not None
-        live, stored = _split_hand_marks(record, found if has_rows else None)
-        if has_rows:
-            self.nbgrader.save_submission(found, totals.due_date(record, self.assignment), live)
-        else:
-            self.nbgrader.remove_submission(student)
+    def save_hand_mark(self, mark: HandMark) -> None:
+        values = [self.assignment.name, *(storable(v) if isinstance(v, str) else v for v in astuple(mark))]
         self.db.execute(
-            "INSERT INTO tdkit_hand_mark VALUES (?1, ?2, ?3)"
-            " ON CONFLICT (assignment, student) DO UPDATE SET record = ?3",
-            [self.assignment.name, student, encode(stored)],
+            f"INSERT INTO tdkit_mark (assignment, {_MARK}) VALUES ({','.join('?' * len(values))})", values
         )
-        return found
 
-    def _has_work(self) -> bool:
-        return self._select("1", "tdkit_attempt", None, "LIMIT 1").fetchone() is not None
-
-    def _select(self, columns: str, table: str, only: str | None, order: str = "") -> sqlite3.Cursor:
-        student = "" if only is None else "AND student = :student"
-        query = f"SELECT student, {columns} FROM {table} WHERE assignment = :name {student} {order}"
-        return self.db.execute(query, {"name": self.assignment.name, "student": only})
-
-    def _graded(self, only: str | None, detail: bool) -> dict[str, Graded]:
-        found = {}
-        for student, stored, full in self._select(
-            f"record, {'detail' if detail else 'NULL'}", "tdkit_result", only
+    def publish(self, record: StudentRecord, *, new_page: bool = False) -> Standing:
+        """Brings nbgrader's rows and formgrader's page into line with a record read in this transaction."""
+        found = self.standing(record)
+        if not record.work and found.score is None:
+            self.nbgrader.remove_submission(record.student.id)
+        elif (
+            self.nbgrader.save_submission(record, found)
+            or new_page
+            or not page_path(self.assignment, record).exists()
         ):
-            found[student] = _GRADED.decode(stored)
-            if full:
-                found[student].result = _RESULT.decode(full)
+            write_page(self.assignment, self.questions, record, self.standing(self._in_detail(record)))
         return found
 
-    def _hand_marks(self, only: str | None, graded: dict[str, Graded]) -> dict[str, HandMarks]:
-        """Marks that were set aside, and over them those in nbgrader's rows, which are of the last result."""
-        rows = self._select("record", "tdkit_hand_mark", only, "AND record <> '{}'")
-        stored_by_student = {student: _HAND.decode(stored) for student, stored in rows}
-        found = defaultdict(
-            dict, {student: stored.set_aside for student, stored in stored_by_student.items()}
+    def publish_all(self, *, new_pages: bool = False) -> list[Standing]:
+        with self.transaction():
+            return [self.publish(record, new_page=new_pages) for record in self.records()]
+
+    def _record(self, student: Student) -> StudentRecord:
+        db, name, attempts = self.db, self.assignment.name, self.attempts_by_owner.get(student.id, [])
+        log = db.execute(
+            "SELECT record FROM tdkit_decision WHERE assignment = ? AND student = ? ORDER BY id",
+            [name, student.id],
         )
-        for student, question, live in self.nbgrader.hand_marks(only):
-            answer = graded[student].answers.get(question, UNREAD) if student in graded else UNREAD
-            versions = found[student].setdefault(question, {})
-            signed = stored_by_student[student].signed.get(question) if student in stored_by_student else None
-            changes: dict[str, Any] = msgspec.to_builtins(live)
-            if not live.comment:
-                changes["marker"] = signed.marker if signed and signed.score == live.score else ""
-            versions[answer] = replace(versions.pop(answer, HandMark()), **changes)
-        return found
+        decisions = InForce(_DECISION.decode(stored) for (stored,) in log)
+        query = f"SELECT id, {_MARK} FROM tdkit_mark WHERE assignment = ? AND attempt = ?"
+        rows = db.execute(f"{query} AND student = ?", [name, 0, student.id]).fetchall()
+        rows += [row for attempt in attempts for row in db.execute(query, [name, attempt.number])]
+        marks = [HandMark(*row[1:]) for row in sorted(rows)]
+        works = {each.work for each in attempts} | {each.work for each in marks}
+        results = {
+            work: _GRADED.decode(stored)
+            for work in works | {override.work for override in decisions.scores.values()}
+            for (stored,) in self._result("record", work)
+        }
+        record = StudentRecord(student, attempts, decisions, marks, results)
+        totals.select(record, self.assignment, self.questions)
+        return record
 
+    def _in_detail(self, record: StudentRecord) -> StudentRecord:
+        for (detail,) in self._result("detail", record.work):
+            record.results[record.work].result = _RESULT.decode(detail)
+        return record
 
-def _split_hand_marks(
-    record: StudentRecord, standing: Standing | None
-) -> tuple[dict[str, HandMark], _HandRecord]:
-    """Those that belong in nbgrader's rows, where they count, and what we must remember besides."""
-    live, stored = {}, _HandRecord()
-    for question, versions in record.hand_marks.items():
-        aside = dict(versions)
-        if standing and question in standing.marks and (mark := aside.pop(record.answer(question), None)):
-            live[question] = mark
-            if question in record.decisions.scores:
-                live[question], aside[record.answer(question)] = (
-                    HandMark(comment=mark.comment),
-                    replace(mark, comment=""),
-                )
-            elif mark.marker:
-                stored.signed[question] = HandMark(mark.score, marker=mark.marker)
-        if aside:
-            stored.set_aside[question] = aside
-    return live, stored
+    def _result(self, column: str, work: str) -> sqlite3.Cursor:
+        query = f"SELECT {column} FROM tdkit_result WHERE assignment = ? AND work = ?"
+        return self.db.execute(query, [self.assignment.name, work])
+
+    def _pass_on_decisions(self, holder: str, heirs: set[str]) -> None:
+        """An id that is on no roster stood only for its work, so decisions about it follow that work."""
+        for decision in self.records(holder)[0].decisions.personal:
+            for heir in heirs:
+                if not self.records(heir)[0].decisions.on(decision.matter, decision.question):
+                    self.save_decision(heir, decision)
+            self.save_decision(holder, replace(decision, undone=True))

@@ -10,7 +10,6 @@ from typing import Any
 
 from tdkit.course import Assignment
 from tdkit.files import write_if_changed
-from tdkit.gradebook.assignment_book import AssignmentBook
 from tdkit.gradebook.database import encode
 from tdkit.gradebook.student_record import StudentRecord
 from tdkit.results import QuestionInfo
@@ -19,18 +18,23 @@ from tdkit.standings import Mark, Standing
 Cell = dict[str, Any]
 
 
-def page_path(assignment: Assignment, student: str) -> Path:
-    return assignment.course.data.joinpath("autograded", student, assignment.name, f"{assignment.name}.ipynb")
+def page_path(assignment: Assignment, record: StudentRecord) -> Path:
+    name = assignment.name
+    return assignment.course.data.joinpath("autograded", record.student.id, name, f"{name}.ipynb")
 
 
-def write_page(book: AssignmentBook, record: StudentRecord, standing: Standing | None = None) -> None:
-    """Written answers come first, so that formgrader opens on them. The record holds the full result."""
-    questions, standing = book.questions, standing or book.standing(record)
-    cells = (
-        [_cell("**Needs attention**\n\n" + _as_text("\n".join(standing.attention)))]
-        if standing.attention
-        else []
-    )
+def write_page(
+    assignment: Assignment, questions: list[QuestionInfo], record: StudentRecord, standing: Standing
+) -> None:
+    """Written answers come first, so that formgrader opens on them. The standing holds the full result."""
+    cells = []
+    if standing.attention:
+        cells.append(_cell("**Needs attention**\n\n" + _as_text("\n".join(standing.attention))))
+    if record.attempt and len(record.attempt.owners) > 1:
+        members = _as_text(", ".join(record.attempt.owners))
+        cells.append(
+            _cell(f"**Group work.** Mark it once: a mark on any member's page counts for all.\n\n{members}")
+        )
     for question in questions:
         if question.kind == "written":
             cells += _written(question, standing.marks[question.id], record)
@@ -45,15 +49,14 @@ def write_page(book: AssignmentBook, record: StudentRecord, standing: Standing |
         _cell("", QuestionInfo("use-tdkit-feedback-instead", "code", "", 0, "")) | {"cell_type": "raw"}
     )
     notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
-    write_if_changed(page_path(book.assignment, standing.student.id), encode(notebook).encode())
+    write_if_changed(page_path(assignment, record), encode(notebook).encode())
 
 
 def _written(question: QuestionInfo, mark: Mark, record: StudentRecord) -> list[Cell]:
     parts = ["**Rubric**", "\n".join(f"- {line}" for line in question.rubric)] if question.rubric else []
     parts += filter(None, [question.guide, mark.decision and _as_text(mark.decision)])
-    if mark.to_mark and (earlier := record.earlier_mark(question.id)):
-        parts.append(f"**Mark again:** the answer has changed since it was given {earlier.score:g}.")
-        parts.append(_as_text(earlier.comment) if earlier.comment else "")
+    if mark.to_mark and (earlier := record.earlier_score(question.id)) is not None:
+        parts.append(f"**Mark again:** the answer has changed since it was given {earlier:g}.")
     answer = _as_text(mark.result.answer or "(no answer)", font="inherit")
     return [_cell(question.prompt), _cell(answer, question), _cell("\n\n".join(parts))]
 

@@ -32,7 +32,7 @@ class Before:
         self._records = {
             record.student.id: record
             for record in book.records()
-            if record.current or record.decisions.about("zero", record.counting.work)
+            if record.current or record.decisions.about("zero", record.work)
         }
 
     def change(self, record: StudentRecord, new: Standing) -> Change | None:
@@ -67,4 +67,4 @@ class Before:
 
 def _basis(record: StudentRecord) -> object:
     graded = record.current
-    return record.counting.work, graded and (graded.fingerprint, graded.scores, graded.answers)
+    return record.work, graded and (graded.fingerprint, graded.scores, graded.answers)

@@ -83,7 +83,8 @@ def _upgrade(db: sqlite3.Connection, path: Path, course: Course) -> None:
         raise UserError(f"{path} is from an old nbgrader. Back it up, then run `nbgrader db upgrade` there.")
     if version == 0:
         _run_script(db, "tdkit-1.sql")
-    if version == 1:
+    if version < 2:
+        _run_script(db, "tdkit-2.sql")
         to_format_2(db, course)
     db.execute("INSERT INTO tdkit_version VALUES (?)", [_VERSION])
 

@@ -1,27 +1,25 @@
 """What staff may decide about a student's work, checked and then kept with who decided and why."""
 
-import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from tdkit.course import Assignment
 from tdkit.course.settings import parse_deadline
 from tdkit.errors import UserError
-from tdkit.gradebook.arrivals import Arrivals
+from tdkit.gradebook.arrivals import file_attempts
 from tdkit.gradebook.assignment_book import AssignmentBook
-from tdkit.gradebook.attempts import NOBODY, Attempt
+from tdkit.gradebook.attempts import Attempt
 from tdkit.gradebook.decisions import Decision, Matter
 from tdkit.gradebook.gradebook import open_gradebook
+from tdkit.gradebook.lateness import MORE_TIME
 from tdkit.gradebook.session import GradingRun, Session, grading_session
 from tdkit.gradebook.student_record import StudentRecord
 from tdkit.roster.student import Student
 from tdkit.standings import Standing
-
-_MORE_TIME = re.compile(r"\+(\d{1,4})([dh])")
 
 
 @dataclass(frozen=True)
@@ -36,14 +34,19 @@ class Staff:
         now = datetime.now(self.assignment.course.timezone)
         return Decision(matter, what, self.who, self.why, now, **details)
 
+    def about(self, attempt: Attempt, matter: Matter, what: str, **details: Any) -> Decision:
+        return self.decides(matter, what, attempt=attempt.number, **details)
+
 
 def extend(staff: Staff, student: str, until: str) -> Standing:
     """`until` is a moment, or such as +2d or +12h after the assignment's due date."""
-    due = _deadline(staff.assignment, until)
-    local, usual = due.astimezone(staff.assignment.course.timezone), staff.assignment.due
-    if usual and due < usual:
+    usual = staff.assignment.due
+    if MORE_TIME.fullmatch(until):
+        if usual is None:
+            raise UserError(f"{staff.assignment.name} has no due date in course.toml to add {until} to.")
+    elif (due := _moment(staff, until, "a due date", ", +2d or +12h")) and usual and due < usual:
         raise UserError(f"{until} is before the class's due date, {usual:%Y-%m-%d %H:%M %Z}.")
-    decision = staff.decides("due", f"The due date was moved to {local:%Y-%m-%d %H:%M %Z}", due=due)
+    decision = staff.decides("due", "The due date was moved", until=until)
     with _about(staff, student) as (book, record):
         return book.save_decision(record.student.id, decision)
 
@@ -57,7 +60,7 @@ def set_score(staff: Staff, student: str, question: str, score: float | None) ->
         raise UserError(f"{question} is out of {points[question]:g}, so it cannot be given {score:g}.")
     what = f"Excused from {question}" if score is None else f"The score for {question} was set to {score:g}"
     with _about(staff, student) as (book, record):
-        decision = staff.decides("score", what, question=question, score=score)
+        decision = staff.decides("score", what, question=question, score=score, work=record.work)
         return book.save_decision(record.student.id, decision)
 
 
@@ -73,7 +76,7 @@ def give_zero(staff: Staff, student: str | None) -> list[Standing]:
             return [_zero(staff, book, record)]
     with open_gradebook(staff.assignment.course) as gradebook, gradebook.transaction():
         book = gradebook.recorded_book(staff.assignment)
-        absent = [record for record in book.records() if record.is_in_class and not record.counting.work]
+        absent = [record for record in book.records() if record.is_in_class and not record.work]
         return [_zero(staff, book, record) for record in absent if not book.standing(record).complete]
 
 
@@ -100,62 +103,69 @@ def accept(staff: Staff, student: str) -> Standing:
             raise UserError(
                 f"{open_[0]} has no score to accept. Give it one with `tdkit override`, or use --zero."
             )
-        decision = staff.decides("accept", "Staff looked at this work", work=record.counting.work)
+        decision = staff.decides("accept", "Staff looked at this work", work=record.work)
         return book.save_decision(record.student.id, decision)
 
 
 def choose(staff: Staff, student: str, number: int | None, file: str | None) -> GradingRun:
     """Says which attempt counts, which notebook in it is graded, or both."""
     with grading_session(staff.assignment) as session:
-        with session.recording():
+        with session.recording() as kept:
             record = _record(session, student)
             id, attempt = record.student.id, _attempt(record, number, file)
-            if attempt is not record.counting.attempt or number is not None:
-                what = f"Attempt {attempt.number} ({attempt.origin}) counts"
-                pin = staff.decides(
-                    "attempt", what, attempt=attempt.number, attempts_seen=len(record.attempts)
-                )
-                session.book.save_decision(id, pin)
+            if attempt is not record.attempt or number is not None:
+                what = f"Attempt {record.attempts.index(attempt) + 1} ({attempt.origin}) counts"
+                session.book.save_decision(id, staff.about(attempt, "attempt", what, attempts_seen=len(kept)))
             if file in attempt.current_files:
-                choice = staff.decides(
-                    "file", f"{file} is the file that is graded", attempt=attempt.number, file=file
+                attempt.chosen = file
+                session.book.save_decision(
+                    id, staff.about(attempt, "file", f"{file} is the file that is graded")
                 )
-                session.book.save_decision(id, choice)
+        return session.finish()
+
+
+def set_time(staff: Staff, student: str, number: int | None, time: str) -> GradingRun:
+    """Says when an attempt was handed in: the one with this number, or else the one that counts."""
+    _moment(staff, time, "a time")
+    with grading_session(staff.assignment) as session:
+        with session.recording():
+            record = _record(session, student)
+            attempt = _attempt(record, number, None)
+            attempt.time_given = time
+            what = f"The time of handing in was set to {time}"
+            session.book.save_decision(record.student.id, staff.about(attempt, "time", what))
         return session.finish()
 
 
 def replace_work(staff: Staff, student: str, path: Path) -> GradingRun:
     """Grades this file or folder in place of the attempt that counts. It keeps that attempt's time."""
     with grading_session(staff.assignment) as session:
-        id, book = session.gradebook.find_student(student).id, session.book
-        found = [attempt for _, attempt in session.read([path], id)]
+        record, found = _record(session, student), session.read([path], one_student=True)
         if len(found) != 1 or not found[0].files:
             raise UserError(
                 f"{path} is not one attempt. {' '.join(found[0].attention) if found else ''}".strip()
             )
-        with session.recording():
-            if attempt := book.records(id)[0].counting.attempt:
-                attempt.edit(found[0].files)
-                book.save_attempt(id, attempt)
-            else:
-                attempt = Arrivals(book).add(id, found[0], renew=True)
+        with session.recording() as kept:
+            attempt = record.attempt or file_attempts(kept, found, record.student.id)[0]
+            attempt.edit(found[0].files)
             what = f"{found[0].origin} was accepted as a replacement"
-            book.save_decision(id, staff.decides("replacement", what, attempt=attempt.number))
+            session.book.save_decision(record.student.id, staff.about(attempt, "replacement", what))
         return session.finish()
 
 
 def reassign(staff: Staff, name: str, owner: str | None) -> GradingRun:
     """Gives an unmatched file, or the work under a mistaken id, to its owner. None sets it aside."""
     with grading_session(staff.assignment) as session:
-        book = session.book
         with session.recording():
             holder, attempts = _work_named(session, name)
-            heir = "" if owner is None else _owner(session, owner).id
-            if heir and heir == holder:
-                raise UserError(f"That work is already {heir}'s.")
-            for given in Arrivals(book).hand_over(holder, attempts, heir):
-                what = f"{given.origin} was found to be this student's work"
-                book.save_decision(heir, staff.decides("owner", what, attempt=given.number))
+            heirs = [] if owner is None else [_owner(session, owner).id]
+            if heirs == [holder]:
+                raise UserError(f"That work is already {holder}'s.")
+            for attempt in attempts:
+                attempt.given_to = sorted({*attempt.owners, *heirs} - {holder})
+                for heir in heirs:
+                    what = f"{attempt.origin} was found to be this student's work"
+                    session.book.save_decision(heir, staff.about(attempt, "owner", what))
         return session.finish()
 
 
@@ -170,22 +180,15 @@ def _record(session: Session, student: str) -> StudentRecord:
     return session.book.records(session.gradebook.find_student(student).id)[0]
 
 
-def _deadline(assignment: Assignment, text: str) -> datetime:
-    if more := _MORE_TIME.fullmatch(text):
-        if assignment.due is None:
-            raise UserError(f"{assignment.name} has no due date in course.toml to add {text} to.")
-        return assignment.due + timedelta(hours=int(more[1]) * (24 if more[2] == "d" else 1))
-    try:
-        moment = parse_deadline(text, assignment.course.timezone)
-    except ValueError:
-        moment = None
-    if moment is None or not 2000 <= moment.year < 3000:
-        raise UserError(f"{text!r} is not a due date. Write 2027-02-03, 2027-02-03T17:00, +2d or +12h.")
-    return moment
+def _moment(staff: Staff, text: str, what: str, other_forms: str = "") -> datetime:
+    with suppress(ValueError):
+        if 2000 <= (moment := parse_deadline(text, staff.assignment.course.timezone)).year < 3000:
+            return moment
+    raise UserError(f"{text!r} is not {what}. Write 2027-02-03, 2027-02-03T17:00{other_forms}.")
 
 
 def _zero(staff: Staff, book: AssignmentBook, record: StudentRecord) -> Standing:
-    work = record.counting.work
+    work = record.work
     what = "0 was given for whatever had no score" if work else "0 was given, as nothing was handed in"
     return book.save_decision(record.student.id, staff.decides("zero", what, work=work))
 
@@ -193,40 +196,34 @@ def _zero(staff: Staff, book: AssignmentBook, record: StudentRecord) -> Standing
 def _attempt(record: StudentRecord, number: int | None, file: str | None) -> Attempt:
     """The attempt with this number. Else the one that counts, or the only one, with a file of this name."""
     id = record.student.id
-    found = [
-        attempt for attempt in record.attempts if not attempt.withdrawn and number in (None, attempt.number)
-    ]
+    found = [attempt for place, attempt in enumerate(record.attempts, 1) if number in (None, place)]
     if not found:
         raise UserError(f"{id} has no such attempt. `tdkit show` lists them.")
-    if file is None:
-        return found[0]
     names = dict.fromkeys(name for attempt in found for name in attempt.current_files)
-    found = [attempt for attempt in found if file in attempt.current_files or file == attempt.origin]
+    found = [attempt for attempt in found if file in (None, attempt.origin, *attempt.current_files)]
     if not found:
         raise UserError(f"{id} handed in no file named {file!r}, only {', '.join(names) or 'nothing'}.")
-    if record.counting.attempt and record.counting.attempt in found:
-        return record.counting.attempt
+    if record.attempt and record.attempt in found:
+        return record.attempt
     if len(found) > 1:
-        raise UserError(f"Several of {id}'s attempts hold {file}. Say which with --attempt.")
+        raise UserError(f"That could be any of several attempts of {id}'s. Say which with --attempt.")
     return found[0]
 
 
 def _work_named(session: Session, name: str) -> tuple[str, list[Attempt]]:
+    """Who holds it, if anyone does, and its attempts."""
     strays = session.book.strays()
-    matches = [name] if name in strays else [label for label in strays if label.rpartition("#")[0] == name]
-    if len(matches) > 1:
-        raise UserError(f"{name!r} could be any of {', '.join(matches)}.")
-    if matches:
-        return NOBODY, [strays[matches[0]]]
+    if name in strays:
+        return "", strays[name]
     try:
         record = _record(session, name)
     except UserError:
         alike = ", ".join(repr(label) for label in strays if name.casefold() in label.casefold())
         hint = f"Did you mean {alike}?" if alike else f"See `tdkit status {session.book.assignment.name}`."
         raise UserError(f"{name!r} is neither an unmatched file nor one student. {hint}") from None
-    if not record.counting.work:
+    if not record.work:
         raise UserError(f"{record.student.id} has handed nothing in.")
-    return record.student.id, [attempt for attempt in record.attempts if not attempt.withdrawn]
+    return record.student.id, record.attempts
 
 
 def _owner(session: Session, key: str) -> Student:

@@ -6,7 +6,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-Matter = Literal["due", "score", "attempt", "file", "replacement", "owner", "accept", "excuse", "zero"]
+Matter = Literal[
+    "due", "score", "attempt", "file", "time", "replacement", "owner", "accept", "excuse", "zero"
+]
 _PERSONAL = ("due", "score", "excuse", "zero")
 
 
@@ -22,12 +24,12 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     question: str = ""
     score: float | None = None
     """The question's score. None excuses the student from it."""
-    due: datetime | None = None
+    until: str = ""
+    """An extension, as staff typed it."""
     attempt: int = 0
     attempts_seen: int = 0
-    file: str = ""
     work: str = ""
-    """The work that a zero or an acceptance was about. It lapses when other work counts."""
+    """The work that counted when a score, a zero or an acceptance was given."""
 
     def sentence(self) -> str:
         reason = f": {self.why.rstrip('.')}" if self.why else ""
@@ -39,15 +41,15 @@ class InForce:
 
     def __init__(self, log: Iterable[Decision]) -> None:
         latest = {(decision.matter, decision.question): decision for decision in log}
-        self._standing = {key: decision for key, decision in latest.items() if not decision.undone}
-        self.personal = [found for (matter, _), found in self._standing.items() if matter in _PERSONAL]
+        self.by_matter = {key: decision for key, decision in latest.items() if not decision.undone}
+        self.personal = [found for (matter, _), found in self.by_matter.items() if matter in _PERSONAL]
         """Those about the student, and not about which work counts."""
         self.scores = {
-            question: found for (matter, question), found in self._standing.items() if matter == "score"
+            question: found for (matter, question), found in self.by_matter.items() if matter == "score"
         }
 
     def on(self, matter: Matter, question: str = "") -> Decision | None:
-        return self._standing.get((matter, question))
+        return self.by_matter.get((matter, question))
 
     def about(self, matter: Matter, work: str) -> Decision | None:
         decision = self.on(matter)

@@ -12,6 +12,7 @@ from tdkit.gradebook.students import load_students, save_students
 from tdkit.gradebook.submitted import prepare_feedback
 from tdkit.gradebook.term import prepare_term
 from tdkit.results import QuestionInfo
+from tdkit.roster.people import GROUP
 from tdkit.roster.student import LINKED, Student
 from tdkit.standings import ClassStanding
 
@@ -29,7 +30,7 @@ class Gradebook:
     def recorded_book(self, assignment: Assignment) -> AssignmentBook:
         book = self.book(assignment)
         if not book.is_recorded:
-            raise UserError(f"{assignment.name} has been neither released nor graded yet.")
+            raise UserError(book.renamed() or f"{assignment.name} has been neither released nor graded yet.")
         return book
 
     def students(self) -> list[Student]:
@@ -40,6 +41,18 @@ class Gradebook:
         with self.transaction():
             save_students(self._db, students)
 
+    def find_owners_again(self, assignment: Assignment) -> list[str]:
+        """After a change to the roster. Returns the students who gained or lost work."""
+        book = self.book(assignment)
+        before = book.attempts_by_owner
+        with book.changing_attempts():
+            pass
+        after = book.attempts_by_owner
+        moved = sorted(student for student in before | after if before.get(student) != after.get(student))
+        for student in moved:
+            book.publish(book.records(student)[0])
+        return moved
+
     def students_called(self, key: str) -> list[Student]:
         """The student with this id, or else all with this platform id, email or name."""
         if exact := load_students(self._db, storable(key)):
@@ -47,7 +60,14 @@ class Gradebook:
         return [
             student
             for student in self.students()
-            for names in [(student.id, student.email, student.name, *student.aliases.values())]
+            for names in [
+                (
+                    student.id,
+                    student.email,
+                    student.name,
+                    *(key for kind, key in student.keys.items() if not kind.startswith(GROUP)),
+                )
+            ]
             if key and key.casefold() in map(str.casefold, names)
         ]
 
@@ -63,15 +83,15 @@ class Gradebook:
 
     def record_release(self, assignment: Assignment, questions: list[QuestionInfo]) -> None:
         """Records the seed and the questions. Refuses a new seed once work is in."""
-        with self.transaction():
-            self.book(assignment).record_questions(questions)
+        self.book(assignment).record_questions(questions)
 
     def class_standing(self, assignment: Assignment, *, detail: bool = True) -> ClassStanding:
         """Without `detail`, each question's result holds only its score, which is much quicker."""
         with transaction(self._db, write=False):
             book = self.book(assignment)
-            records = book.records(detail=detail)
-        return book.class_standing(records)
+            if problem := book.renamed():
+                raise UserError(problem)
+            return book.class_standing(book.records(detail=detail))
 
     def prepare_feedback(self, assignment: Assignment) -> None:
         prepare_feedback(self.book(assignment))

@@ -1,20 +1,17 @@
 """Work that someone put in submitted/, but not in `ID/ASSIGNMENT/`. It is read, and left where it is."""
 
 import os
-import re
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import defaultdict
+from collections.abc import Collection
+from contextlib import closing
 from pathlib import Path
 
 from tdkit.course import Assignment
-from tdkit.course.titles import assignments_named, is_called
-from tdkit.gradebook.originals import TIMESTAMP, original_name, originals_folder
-
-_WORK = (".ipynb", ".zip")
-# `Assignment.stamp`, of any term. The handout's first cell holds it.
-_STAMP = re.compile(rb"tdkit-handout:([\w.-]+):")
-_HEAD_BYTES = 1_000_000
+from tdkit.course.titles import assignments_named
+from tdkit.gradebook.originals import TIMESTAMP, handouts_in
+from tdkit.intake.archives import Archives
+from tdkit.intake.contents import gather
+from tdkit.intake.tree import Entry, File, Folder, from_disk, holds_work
 
 
 def loose_paths(assignment: Assignment) -> list[Path]:
@@ -27,62 +24,38 @@ def loose_paths(assignment: Assignment) -> list[Path]:
             found += [top / name / inner for inner in _listing(folder) if inner not in filed]
         else:
             found.append(top / name)
-    return found
+    return [path for path in found if not path.is_symlink()]
 
 
-@contextmanager
-def gathered(assignment: Assignment, paths: list[Path]) -> Iterator[Path]:
-    """Copies of those that are for this assignment, laid out as one class for intake."""
-    top, folder = assignment.course.data / "submitted", originals_folder(assignment) / "submissions"
-    shutil.rmtree(folder, ignore_errors=True)
-    try:
-        folder.mkdir(parents=True)
-        wanted = [file for path in paths for file in _files_for(assignment, path)]
-        with_work = {file.relative_to(top).parts[0] for file in wanted if _is_work(file)}
-        for file in wanted:
-            place = file.relative_to(top)
-            # A note left beside a student's filed work is no new attempt.
-            if place.parts[0] in with_work or not any(map(Path.is_dir, (top / place.parts[0]).glob("*"))):
-                (folder / place).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, folder / place, follow_symlinks=False)
-        yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
+def sort_out(assignment: Assignment, paths: list[Path], given: Collection[Path]) -> tuple[Folder, list[Path]]:
+    """Those that are for this assignment, as one class, and those that do not say what they are for."""
+    top = assignment.course.data / "submitted"
+    entries = {path: from_disk(path) for path in paths}
+    ours, unclear = defaultdict[Path, list[Entry]](list), []
+    for path, entry in sorted(entries.items(), key=lambda pair: not holds_work(pair[1])):
+        if not holds_work(entry) and path.parent != top and holds_work(from_disk(path.parent)):
+            # Other files go with the notebook beside them.
+            claims = {assignment.name if path.parent in ours else ""}
+        else:
+            claims = {assignment.name} if path in given else _claims(assignment, entry)
+        if assignment.name in claims:
+            ours[path.parent].append(entry)
+        elif not claims and not (path / TIMESTAMP).exists():
+            unclear.append(path)
+    students = [Folder(folder.name, held) for folder, held in ours.items() if folder != top]
+    return Folder("", ours[top] + students), unclear
 
 
-def _files_for(assignment: Assignment, path: Path) -> list[Path]:
-    if path.is_symlink():
-        return [path]
-    if path.is_file():
-        is_companion = path.parent.name != "submitted" and not _is_work(path)
-        claims = set() if is_companion else _stamps(path) or _other_clues(assignment, path)
-        return [path] if not claims or assignment.name in claims else []
-    files = [file for file in path.rglob("*") if file.is_file()]
-    if is_called(assignment, path.name):
-        return files
-    # With no stamp of ours in it, a folder is taken to be some other assignment's.
-    is_ours = not (path / TIMESTAMP).exists() and any(assignment.name in _stamps(file) for file in files)
-    return files if is_ours else []
-
-
-def _stamps(file: Path) -> set[str]:
-    if file.suffix.lower() != ".ipynb":
-        return set()
-    with file.open("rb") as stream:
-        return {name.decode() for name in _STAMP.findall(stream.read(_HEAD_BYTES))}
-
-
-def _other_clues(assignment: Assignment, file: Path) -> set[str]:
-    """The assignments that its name mentions, or else that have taken it in already."""
-    if named := assignments_named(file.name, assignment.course):
-        return set(named)
-    original = original_name(file.name, file.read_bytes())
-    others = assignment.course.assignments.values()
-    return {other.name for other in others if (originals_folder(other) / original).exists()}
-
-
-def _is_work(file: Path) -> bool:
-    return file.suffix.lower() in _WORK
+def _claims(assignment: Assignment, entry: Entry) -> set[str]:
+    """The assignments whose handout it was made from, or else that its name mentions."""
+    with closing(Archives()) as archives:
+        files = gather(list(Folder("", [entry]).walk()), archives).files
+    course = assignment.course
+    is_only = isinstance(entry, File) and {*course.assignments, *_listing(course.data / "source")} == {
+        assignment.name
+    }
+    named = [assignment.name] if is_only else assignments_named(entry.name, course)
+    return handouts_in(files.values()) or set(named)
 
 
 def _listing(folder: str | Path) -> list[str]:

@@ -4,15 +4,13 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
 from tdkit.course import Assignment
-from tdkit.gradebook.database import storable
 from tdkit.gradebook.nbgrader_config import DEFAULT_COURSE_ID
-from tdkit.gradebook.student_record import HandMark
+from tdkit.gradebook.student_record import HandMark, StudentRecord
 from tdkit.results import QuestionInfo
 from tdkit.standings import Standing
 
@@ -25,27 +23,22 @@ _SUBMISSIONS = """
 FROM submitted_assignment AS submission
 CROSS JOIN submitted_notebook AS notebook ON notebook.assignment_id = submission.id
 """
-_HAND_MARKS = f"""
-SELECT student_id, cell_id, manual_score, extra_credit, '' {_SUBMISSIONS}
-CROSS JOIN grade ON grade.notebook_id = notebook.id
-WHERE submission.assignment_id = :assignment {{0}} AND coalesce(manual_score, extra_credit) IS NOT NULL
-UNION ALL
-SELECT student_id, cell_id, NULL, NULL, manual_comment {_SUBMISSIONS}
-CROSS JOIN comment ON comment.notebook_id = notebook.id
-WHERE submission.assignment_id = :assignment {{0}} AND manual_comment <> ''
-"""
 _SUBMITTED_NOTEBOOK = f"""
 SELECT submission.id, notebook.id {_SUBMISSIONS} WHERE submission.assignment_id = ? AND student_id = ?
 """
 _SAVE_SUBMISSION = """
 INSERT INTO submitted_assignment VALUES (?, ?, ?, ?, ?)
 ON CONFLICT (assignment_id, student_id)
-DO UPDATE SET timestamp = excluded.timestamp, extension = excluded.extension RETURNING id
+DO UPDATE SET timestamp = excluded.timestamp, extension = excluded.extension
 """
 _SAVE_NOTEBOOK = """
-INSERT INTO submitted_notebook VALUES (?, ?, ?, 0, ?)
-ON CONFLICT (notebook_id, assignment_id)
-DO UPDATE SET late_submission_penalty = excluded.late_submission_penalty RETURNING id
+INSERT INTO submitted_notebook
+SELECT ?1, id, ?2, 0, ?3 FROM submitted_assignment WHERE assignment_id = ?4 AND student_id = ?5
+ON CONFLICT (notebook_id, assignment_id) DO UPDATE SET late_submission_penalty = ?3
+"""
+_SAVE_SHOWN = """
+INSERT INTO tdkit_shown VALUES (?1, ?2, ?3, ?4, ?5)
+ON CONFLICT (notebook_id) DO UPDATE SET attempt = ?4, work = ?5 WHERE attempt <> ?4 OR work <> ?5
 """
 
 
@@ -84,36 +77,38 @@ class NbgraderRows:
             db.execute("INSERT OR IGNORE INTO solution_cells VALUES (?)", [solution_cell])
         self._forget_ids()
 
-    def hand_marks(self, only: str | None) -> Iterator[tuple[str, str, HandMark]]:
-        """Each student, question and mark that was given by hand. A comment comes apart from its score."""
-        questions = {cell: question for question, cells in self._cells.items() for cell in cells}
-        query = _HAND_MARKS.format("" if only is None else "AND student_id = :student")
-        for student, cell, *mark in self._db.execute(query, {"assignment": self._ids[0], "student": only}):
-            yield student, questions[cell], HandMark(*mark)
+    def save_submission(self, record: StudentRecord, standing: Standing) -> bool:
+        """Writes only the rows that differ, and keeps their ids, which an open formgrader holds.
 
-    def save_submission(
-        self, standing: Standing, due: datetime | None, hand_marks: dict[str, HandMark]
-    ) -> None:
-        """Writes only the rows that differ, and keeps their ids, which an open formgrader holds."""
-        db, (assignment, notebook), usual = self._db, self._ids, self._assignment.due
-        extension = None
+        Returns whether they now show other work than before.
+        """
+        db, (assignment, notebook), student = self._db, self._ids, record.student.id
+        due, usual, extension = standing.due, self._assignment.due, None
         if due and usual and due != usual:
             extension = _moment(datetime.fromtimestamp(due.timestamp() - usual.timestamp(), UTC))
-        values = [_rising_id(), assignment, standing.student.id, _moment(standing.timestamp), extension]
-        [(submission,)] = db.execute(_SAVE_SUBMISSION, values)
-        [(row,)] = db.execute(_SAVE_NOTEBOOK, [_rising_id(), submission, notebook, standing.late_penalty])
+        db.execute(_SAVE_SUBMISSION, [_new_id(), assignment, student, _moment(standing.timestamp), extension])
+        db.execute(_SAVE_NOTEBOOK, [_new_id(), notebook, standing.late_penalty, assignment, student])
+        row = self.submission_id(student)
         grades, comments = set(), set()
         for question, mark in standing.marks.items():
             grade_cell, solution_cell = self._cells[question]
-            hand = hand_marks.get(question, _UNMARKED)
+            hand = _UNMARKED if mark.decision else record.hand_mark(question)
             by_engine = not mark.decision and (mark.result.score is not None or hand.score is not None)
             auto = mark.result.score if by_engine else mark.score
             grades.add(
                 (grade_cell, auto, hand.score, hand.extra_credit, mark.score is None and not mark.excused)
             )
-            comments.add((solution_cell, storable(hand.comment) if hand.comment else None))
+            comments.add((solution_cell, mark.comment or None))
         self._save_changed("grade", "auto_score, manual_score, extra_credit, needs_manual_grade", row, grades)
         self._save_changed("comment", "manual_comment", row, comments)
+        shown = [
+            row,
+            self._assignment.name,
+            student,
+            record.attempt.number if record.attempt else 0,
+            record.work,
+        ]
+        return bool(db.execute(_SAVE_SHOWN, shown).rowcount)
 
     def penalties(self) -> dict[str, float]:
         """Each student's late penalty, as it was last published."""
@@ -170,7 +165,7 @@ class NbgraderRows:
         return course_id
 
     def _add_cells(self, question: str) -> tuple[str, str]:
-        ids = _new_id(), _new_id()
+        ids = os.urandom(16).hex(), os.urandom(16).hex()
         for id, kind in zip(ids, ("GradeCell", "SolutionCell"), strict=True):
             self._db.execute("INSERT INTO base_cell VALUES (?, ?, ?, ?)", [id, question, self._ids[1], kind])
         return ids
@@ -183,10 +178,6 @@ class NbgraderRows:
 
 
 def _new_id() -> str:
-    return os.urandom(16).hex()
-
-
-def _rising_id() -> str:
     """Random ids would scatter a class's rows over every page of the indexes, which slows each commit."""
     return f"{time.time_ns():016x}{os.urandom(8).hex()}"
 

@@ -3,26 +3,27 @@
 import hashlib
 import os
 import re
+from collections.abc import Iterable
+from dataclasses import fields
 from pathlib import Path
 
 from tdkit.course import Assignment
 from tdkit.files import write_atomically
-from tdkit.gradebook.attempts import Attempt, Files
+from tdkit.gradebook.attempts import Attempt
 from tdkit.intake.hand_in import HandIn
 
 TIMESTAMP = "timestamp.txt"
 SECRET = "submission_secret.txt"
+SAID = [fact.name for fact in fields(HandIn) if fact.name not in ("files", "contents")]
+"""What an attempt takes over from its hand-in."""
 
 _SUFFIX = re.compile(r"\.[a-z0-9]{1,8}\Z")
+# `Assignment.stamp`, of any term.
+_STAMP = re.compile(rb"tdkit-handout:([\w.-]+):")
 
 
 def originals_folder(assignment: Assignment) -> Path:
     return assignment.course.data / "attempts" / assignment.name
-
-
-def paths_of(assignment: Assignment, files: Files) -> dict[str, Path]:
-    folder = originals_folder(assignment)
-    return {name: folder / original for name, original in files.items()}
 
 
 def keep(assignment: Assignment, hand_in: HandIn) -> Attempt:
@@ -32,16 +33,18 @@ def keep(assignment: Assignment, hand_in: HandIn) -> Attempt:
         for name, data in sorted(hand_in.contents.items())
         if name.partition("/")[0].lower() not in (TIMESTAMP, SECRET)
     }
+    made_from = handouts_in(hand_in.contents.values())
     return Attempt(
-        hand_in.origin,
-        files,
-        platform=hand_in.platform,
-        timestamp=hand_in.timestamp,
-        sequence=hand_in.sequence,
-        flagged_late=hand_in.flagged_late,
-        attention=tuple(hand_in.attention),
-        notes=tuple(hand_in.notes),
+        files=files,
+        meant_for="" if assignment.name in made_from else min(made_from, default=""),
+        downloads={file.download: "" for _, file in hand_in.files},
+        **{fact: getattr(hand_in, fact) for fact in SAID},
     )
+
+
+def handouts_in(contents: Iterable[bytes]) -> set[str]:
+    """The assignments whose handouts these files were made from."""
+    return {found[1].decode() for data in contents if (found := _STAMP.search(data))}
 
 
 def original_name(name: str, data: bytes) -> str:

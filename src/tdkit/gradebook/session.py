@@ -1,7 +1,7 @@
 """A grading run: it files what came in, has what is new or out of date graded, and stores each result."""
 
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,21 +11,24 @@ from msgspec import Struct
 from tdkit.course import Assignment
 from tdkit.course.fingerprint import engine_fingerprint
 from tdkit.errors import UserError
-from tdkit.gradebook.arrivals import Arrival, Arrivals
-from tdkit.gradebook.assignment_book import AssignmentBook
-from tdkit.gradebook.autograded import page_path, write_page
+from tdkit.gradebook.arrivals import file_attempts
+from tdkit.gradebook.attempts import Attempt
 from tdkit.gradebook.changes import Before, Change
 from tdkit.gradebook.database import digest
 from tdkit.gradebook.gradebook import Gradebook, open_gradebook
-from tdkit.gradebook.loose import gathered, loose_paths
-from tdkit.gradebook.originals import keep, paths_of
+from tdkit.gradebook.loose import loose_paths, sort_out
+from tdkit.gradebook.originals import keep, originals_folder
 from tdkit.gradebook.signatures import Source
 from tdkit.gradebook.student_record import StudentRecord
-from tdkit.gradebook.submitted import SubmittedFolder
+from tdkit.gradebook.submitted import SubmittedFolder, prepare_feedback
 from tdkit.gradebook.term import one_run_at_a_time
 from tdkit.intake import read_hand_ins
+from tdkit.intake.tree import Folder
 from tdkit.platforms import DOWNLOADS
 from tdkit.results import Result, Submission
+from tdkit.roster.people import People
+from tdkit.roster.reading import first_few
+from tdkit.roster.student import Student
 from tdkit.standings import ClassStanding, Standing
 
 Progress = Callable[[int, int], None]
@@ -58,7 +61,7 @@ def grade(
     """`render` is given each student's full result in turn, since a large class's would fill memory."""
     if student is not None and not paths:
         raise UserError("--student says whose work a PATH is, so give a PATH too.")
-    with grading_session(assignment) as session:
+    with grading_session(assignment, paths if student is None else ()) as session:
         session.take_in(paths, student)
         run = session.finish(jobs=jobs, progress=progress)
         book = session.book
@@ -70,47 +73,55 @@ def grade(
 
 
 @contextmanager
-def grading_session(assignment: Assignment) -> Iterator["Session"]:
+def grading_session(assignment: Assignment, given: Sequence[Path] = ()) -> Iterator["Session"]:
     with open_gradebook(assignment.course) as gradebook, one_run_at_a_time(assignment.course):
-        yield Session(gradebook, assignment)
+        yield Session(gradebook, assignment, given)
 
 
 class Session:
     """A run that may change which work counts. It starts by taking in what has changed in submitted/."""
 
-    def __init__(self, gradebook: Gradebook, assignment: Assignment) -> None:
+    def __init__(self, gradebook: Gradebook, assignment: Assignment, given: Sequence[Path]) -> None:
         self.gradebook = gradebook
         self.book = gradebook.book(assignment)
         self.book.check_seed()
+        if problem := self.book.renamed():
+            raise UserError(problem)
         self._before = Before(self.book)
         self._inputs: list[Path] = []
         self._remarks: list[str] = []
         self._submitted = SubmittedFolder(self.book)
-        self._take_in_submitted()
+        self._take_in_submitted({path.resolve() for path in given})
 
-    def read(self, paths: Sequence[Path], student: str | None = None) -> list[Arrival]:
+    def read(self, paths: Sequence[Path] | Folder, *, one_student: bool = False) -> list[Attempt]:
         """Keeps the files of the attempts in these paths, but does not yet file them."""
         assignment = self.book.assignment
-        found = read_hand_ins(paths, assignment, self.gradebook.students(), DOWNLOADS, student=student)
-        return [(hand_in.owners, keep(assignment, hand_in)) for hand_in in found]
+        found = read_hand_ins(
+            paths, assignment, self.gradebook.students(), DOWNLOADS, one_student=one_student
+        )
+        return [keep(assignment, hand_in) for hand_in in found]
 
     def take_in(self, paths: Sequence[Path], student: str | None) -> None:
-        data = self.book.assignment.course.data.resolve()
+        name, data = self.book.assignment.name, self.book.assignment.course.data
         for path in paths:
             if any(map(path.resolve().is_relative_to, (data / "autograded", data / "feedback"))):
                 raise UserError(f"{path} is what grading wrote, not what students handed in.")
         self._inputs = [path for path in paths if student is not None or not self._submitted.covers(path)]
-        if not self._inputs:
-            return
         source = Source(self.book, digest(sorted(str(path.resolve()) for path in self._inputs)), self._inputs)
-        if student is None and source.is_taken_in():
+        if not self._inputs or (student is None and source.is_taken_in()):
             return
-        if not (arrivals := self.read(self._inputs, student)):
-            named = ", ".join(map(str, self._inputs))
-            self._remarks.append(f"Nothing for {self.book.assignment.name} was found in {named}.")
-            return
-        with self.recording():
-            Arrivals(self.book).file(arrivals, source.name, insist=student is not None)
+        found = self.read(self._inputs, one_student=student is not None)
+        nothing = f"Nothing for {name} was found in {first_few(self._inputs)}."
+        other, number = max(
+            Counter(each.meant_for for each in found).items(), key=lambda n: n[1], default=("", 0)
+        )
+        if not found:
+            self._remarks.append(nothing)
+        elif other and number > 1 and 2 * number > len(found):
+            self._remarks.append(f"{nothing} It is work for {other}: run `tdkit grade {other}` on it.")
+        else:
+            with self.recording() as kept:
+                file_attempts(kept, found, None if student is None else self._sole_owner(student, found))
             if student is None:
                 source.note()
 
@@ -118,44 +129,64 @@ class Session:
         book = self.book
         if book.is_recorded:
             self._record_questions()
-        waiting = self._waiting()
-        graded = {record.student.id for record in waiting}
-        if waiting:
-            self._grade(waiting, jobs, progress or (lambda done, total: None))
+        graded = self._grade(jobs, progress or (lambda done, total: None))
         with book.transaction():
             records = book.records()
-            now = {
-                d.student.id: self._publish(d)
-                if book.is_recorded and d.student.id not in graded
-                else book.standing(d)
-                for d in records
-            }
-        self.gradebook.prepare_feedback(book.assignment)
-        changes = [change for d in records if (change := self._before.change(d, now[d.student.id]))]
+            now = {each.student.id: book.publish(each) for each in records if book.is_recorded}
+        self._submitted.update(records)
+        prepare_feedback(book)
+        changes = [c for each in records if now and (c := self._before.change(each, now[each.student.id]))]
         remarks = [*self._remarks, *self._before.unscaled(records)]
-        return GradingRun(book.class_standing(records, now), len(graded), changes, remarks)
+        return GradingRun(book.class_standing(records, now), graded, changes, remarks)
 
     @contextmanager
-    def recording(self) -> Iterator[None]:
+    def recording(self) -> Iterator[list[Attempt]]:
         """Work goes in together with the seed that it is graded by."""
-        with self.book.transaction():
+        with self.book.changing_attempts() as attempts:
             self._record_questions()
-            yield
+            yield attempts
 
-    def _take_in_submitted(self) -> None:
+    def _sole_owner(self, student: str, found: list[Attempt]) -> str:
+        """`--student`: all of it is this one person's, who may be new."""
+        senders = {sender.id for attempt in found for sender in attempt.senders}
+        if len(senders) > 1 and len(found) > 1:
+            raise UserError(
+                f"--student is for one student's work, but these files are from {len(senders)} people."
+            )
+        people = People(self.gradebook.students())
+        [match] = people.match([Student(student)])
+        if match.rivals or not student.strip():
+            raise UserError(
+                f"--student needs one student's id. {first_few([each.id for each in match.rivals])}"
+            )
+        owner = match.student or people.enrol(Student(student))
+        if not match.student:
+            self.gradebook.save_students([owner])
+        if people.has_roster and not owner.on_roster:
+            self._remarks.append(f"{owner.id} is not on the roster.")
+        return owner.id
+
+    def _take_in_submitted(self, given: set[Path]) -> None:
         """Filed and loose work come in as one run, so that neither is taken for the later."""
         assignment, changed = self.book.assignment, self._submitted.changed_folders()
-        filed, loose = self.read(changed) if changed else [], []
+        filed, loose, unclear = self.read(changed) if changed else [], [], list[Path]()
         paths = loose_paths(assignment)
         source = Source(self.book, "loose", paths)
         if paths and not source.is_taken_in():
-            with gathered(assignment, paths) as folder:
-                loose = self.read([folder])
+            folder, unclear = sort_out(assignment, paths, given)
+            loose = self.read(folder)
+        if unclear:
+            self._remarks.append(
+                f"Not graded, since nothing says which assignment it is for: {first_few(unclear)}."
+                f" If it is this one, move it into {self._submitted.path}/ID/{assignment.name}/."
+            )
         if filed or loose:
-            with self.recording():
-                self._submitted.take_in(filed).file(loose, source.name)
-                if loose:
-                    source.note()
+            with self.recording() as kept:
+                fresh = [found for found in filed if not self._submitted.take_as_known(found)]
+                for found, attempt in zip(fresh, file_attempts(kept, fresh + loose), strict=False):
+                    self._submitted.note(found, attempt)
+        if loose and not unclear:
+            source.note()
 
     def _record_questions(self) -> None:
         questions = self.book.questions
@@ -167,57 +198,52 @@ class Session:
             ]
         self.book.record_questions(questions)
 
-    def _waiting(self) -> list[StudentRecord]:
-        records = self.book.records()
-        self._submitted.update(records)
-        return list(filter(self._needs_grading, records))
+    def _to_grade(self, record: StudentRecord) -> Iterator[Attempt]:
+        """Work that people gave scores for is kept up to date too, so that its answers can be compared."""
+        scored = {mark.work for mark in record.hand_marks} | {
+            d.work for d in record.decisions.scores.values()
+        }
+        for attempt in record.attempts:
+            if attempt is record.attempt or self.book.assignment.late.best_attempt or attempt.work in scored:
+                old = record.results.get(attempt.work)
+                made_by = old and old.result.repeatable and (old.fingerprint, old.engine)
+                if attempt.current_files and made_by != (self.book.fingerprint, engine_fingerprint()):
+                    yield attempt
 
-    def _needs_grading(self, record: StudentRecord) -> bool:
-        attempt, current = record.counting.attempt, record.current
-        if not attempt or not attempt.current_files:
-            return False
-        settled = current and current.result.repeatable and current.engine == engine_fingerprint()
-        return not settled or self.book.is_stale(record)
-
-    def _grade(self, waiting: list[StudentRecord], jobs: int | None, progress: Progress) -> None:
+    def _grade(self, jobs: int | None, progress: Progress) -> int:
+        """Returns how many students' work it graded."""
+        assignment, originals = self.book.assignment, originals_folder(self.book.assignment)
+        submissions, owners = {}, defaultdict(list)
+        for record in self.book.records():
+            for attempt in self._to_grade(record):
+                files = {name: originals / original for name, original in attempt.current_files.items()}
+                submissions[attempt.work] = Submission(attempt.work, files, attempt.chosen)
+                owners[attempt.work].append(record.student.id)
+        if not submissions:
+            return 0
         from tdkit.grading import grade_all
 
-        assignment = self.book.assignment
-        submissions, owners = {}, defaultdict(list)
-        for record in waiting:
-            counting = record.counting
-            assert counting.attempt
-            files = paths_of(assignment, counting.attempt.current_files)
-            submissions[counting.work] = Submission(counting.work, files, counting.chosen)
-            owners[counting.work].append(record.student.id)
         progress(0, len(submissions))
         results = grade_all(assignment, list(submissions.values()), jobs=jobs, private=self._inputs)
         unsaved: list[tuple[str, Result]] = []
         saved_at = 0.0
         try:
-            for done, (work, result) in enumerate(results, 1):
-                unsaved += [(student, result) for student in owners[work]]
+            for done, pair in enumerate(results, 1):
+                unsaved.append(pair)
                 if time.monotonic() - saved_at > _COMMIT_SECONDS:
                     batch, unsaved, saved_at = unsaved, [], time.monotonic()
-                    _save(self.book, batch)
+                    self._save(batch, owners)
                 progress(done, len(submissions))
         finally:
             if isinstance(results, Generator):
                 results.close()
-            _save(self.book, unsaved)
+            self._save(unsaved, owners)
+        return len({student for students in owners.values() for student in students})
 
-    def _publish(self, record: StudentRecord) -> Standing:
-        """A new due date or late policy, or work that cannot be graded, reaches nbgrader's rows too."""
-        book, student = self.book, record.student.id
-        standing = book.publish(record)
-        if record.counting.work and not (record.current and page_path(book.assignment, student).exists()):
-            write_page(book, book.records(student, detail=True)[0])
-        return standing
-
-
-def _save(book: AssignmentBook, results: list[tuple[str, Result]]) -> None:
-    with book.transaction():
-        for student, result in results:
-            # Read afresh: a marker may have been at work since the run began.
-            [record] = book.records(student)
-            write_page(book, record, book.save_result(record, result))
+    def _save(self, results: list[tuple[str, Result]], owners: dict[str, list[str]]) -> None:
+        with self.book.transaction():
+            for work, result in results:
+                self.book.save_result(work, result)
+                for student in owners[work]:
+                    # Read afresh: a marker may have been at work since the run began.
+                    self.book.publish(self.book.records(student)[0], new_page=True)

@@ -29,7 +29,6 @@ class Source:
     """Paths that work is taken from. Make one before reading them, so that a change meanwhile is noticed."""
 
     def __init__(self, book: AssignmentBook, name: str, paths: Iterable[Path]) -> None:
-        self.name = name
         self._book = book
         self._key = f"taken-in:{book.assignment.name}:{name}"
         try:
@@ -39,7 +38,7 @@ class Source:
             self._signatures = []
 
     def is_taken_in(self) -> bool:
-        """Neither the files nor anything that decides whose they are has changed since `note`."""
+        """Neither the files nor anything that decides how they are read has changed since `note`."""
         row = self._book.db.execute("SELECT data FROM tdkit_document WHERE key = ?", [self._key]).fetchone()
         return bool(self._signatures and row and row[0] == self._state())
 
@@ -54,11 +53,9 @@ class Source:
         return digest(
             [
                 self._signatures,
-                self._book.fingerprint,
                 signature(assignment.course.root / "course.toml"),
                 originals.is_dir() and signature(originals),
                 db.execute("SELECT * FROM student LEFT JOIN tdkit_student USING (id)").fetchall(),
-                db.execute("SELECT * FROM tdkit_attempt WHERE assignment = ?", [assignment.name]).fetchall(),
             ]
         )
 

@@ -2,97 +2,118 @@
 
 import hashlib
 from dataclasses import dataclass
-from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from tdkit.course.fingerprint import engine_fingerprint
-from tdkit.gradebook.attempts import Attempt, Selection, counting
-from tdkit.gradebook.decisions import Decision, InForce
+from tdkit.gradebook.attempts import Attempt
+from tdkit.gradebook.decisions import InForce
 from tdkit.results import QuestionResult, Result
 from tdkit.roster.student import Student
 
 UNREAD = "unread"
 """In place of an answer's digest, where the engine could not tell what the answer is."""
+UNORDERED = "unordered"
+"""In place of the work's digest, where nobody knows which attempt is the latest."""
 
 
 class Graded(Struct):
-    """A result, and what it was made from."""
+    """A result, and what it was made by."""
 
-    work: str
     fingerprint: str
     result: Result
     """Unless it was read in detail, its questions are left out."""
     scores: dict[str, float | None]
     answers: dict[str, str]
-    """A digest of each answer, which ties a hand mark to the words that the marker read."""
+    """A digest of each answer, by which a hand mark passes to other work with the same answer."""
     engine: str = ""
 
     @classmethod
-    def of(cls, work: str, fingerprint: str, result: Result) -> "Graded":
+    def of(cls, fingerprint: str, result: Result) -> "Graded":
         scores = {found.id: found.score for found in result.questions}
         answers = {found.id: _digest(found) for found in result.questions}
-        return cls(work, fingerprint, result, scores, answers, engine_fingerprint())
+        return cls(fingerprint, result, scores, answers, engine_fingerprint())
 
     def without_detail(self) -> "Graded":
         return replace(self, result=replace(self.result, questions=[]))
 
 
-class HandMark(Struct, frozen=True, omit_defaults=True):
-    """What a marker gave for one version of an answer."""
+class HandMark(Struct, frozen=True):
+    """A score, a comment or both, as one marker gave them at one time."""
 
+    student: str = ""
+    attempt: int = 0
+    """It counts for every owner of this attempt. With 0, it is the student's alone."""
+    work: str = ""
+    question: str = ""
+    answer: str = ""
+    scored: bool = False
+    """It sets the score and the extra credit, if only to nothing."""
     score: float | None = None
     extra_credit: float | None = None
-    comment: str = ""
+    comment: str | None = None
     marker: str = ""
-
-
-HandMarks = dict[str, dict[str, HandMark]]
-"""By question, then by the answer's digest."""
+    moment: float = 0.0
+    """When it was typed, or its sheet was saved."""
 
 
 @dataclass
 class StudentRecord:
     student: Student
     attempts: list[Attempt]
-    log: list[Decision]
-    graded: Graded | None
-    """The last result, which may be of work that no longer counts."""
-    hand_marks: HandMarks
-
-    @cached_property
-    def decisions(self) -> InForce:
-        return InForce(self.log)
-
-    @cached_property
-    def counting(self) -> Selection:
-        return counting(self.attempts, self.decisions)
+    decisions: InForce
+    hand_marks: list[HandMark]
+    results: dict[str, Graded]
+    """By work."""
+    attempt: Attempt | None = None
+    """The one that counts."""
+    work: str = ""
+    """Empty if nothing was handed in."""
 
     @property
     def current(self) -> Graded | None:
-        """The result of the work that counts, if it has one."""
-        return self.graded if self.graded and self.graded.work == self.counting.work else None
+        return self.results.get(self.work)
 
     @property
     def is_in_class(self) -> bool:
         """On the roster, or with work or a decision that stands."""
-        return self.student.on_roster or bool(self.counting.work or self.decisions.personal)
+        return self.student.on_roster or bool(self.attempts or self.decisions.personal)
 
-    def answer(self, question: str) -> str:
-        current = self.current
-        return current.answers.get(question, UNREAD) if current else UNREAD
+    def answer(self, question: str, work: str | None = None) -> str:
+        graded = self.results.get(self.work if work is None else work)
+        return graded.answers.get(question, UNREAD) if graded else UNREAD
 
-    def hand_mark(self, question: str) -> HandMark | None:
-        """The hand mark of the answer as it is now."""
-        versions = self.hand_marks.get(question)
-        return versions.get(self.answer(question)) if versions else None
+    def has_answer_of(self, work: str, question: str) -> bool:
+        """The same files hold the same answer, however a later prompt or engine has them read."""
+        return work == self.work or self.answer(question, work) == self.answer(question) != UNREAD
 
-    def earlier_mark(self, question: str) -> HandMark | None:
-        """The last score given by hand to another version of this answer."""
-        now = self.answer(question)
-        versions = reversed(self.hand_marks.get(question, {}).items())
-        return next((mark for answer, mark in versions if answer != now and mark.score is not None), None)
+    def marks_given(self, question: str) -> list[HandMark]:
+        """For the answer as it is now, oldest first."""
+        return [
+            mark
+            for mark in self.hand_marks
+            if mark.question == question
+            and (mark.answer == self.answer(question) or self.has_answer_of(mark.work, question))
+        ]
+
+    def hand_mark(self, question: str) -> HandMark:
+        """The last score given for this answer, with the last comment."""
+        given = self.marks_given(question) if self.hand_marks else []
+        if not given:
+            return _UNMARKED
+        comment = next((mark.comment for mark in reversed(given) if mark.comment is not None), None)
+        return replace(next((mark for mark in reversed(given) if mark.scored), given[-1]), comment=comment)
+
+    def earlier_score(self, question: str) -> float | None:
+        """The last one given by hand to another version of this answer."""
+        others = [
+            m for m in self.hand_marks if m.question == question and m not in self.marks_given(question)
+        ]
+        return next((mark.score for mark in reversed(others) if mark.scored), None)
+
+
+_UNMARKED = HandMark()
 
 
 def _digest(found: QuestionResult) -> str:

@@ -6,13 +6,12 @@ Files there are copies and not links, so that an editor that writes in place can
 import os
 import shutil
 from collections.abc import Iterable, Iterator
-from datetime import UTC
+from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
 
 from tdkit.files import write_if_changed
-from tdkit.gradebook.arrivals import Arrival, Arrivals
 from tdkit.gradebook.assignment_book import AssignmentBook
 from tdkit.gradebook.attempts import Attempt, Files
 from tdkit.gradebook.database import digest, encode
@@ -26,21 +25,22 @@ class _Seen(msgspec.Struct, frozen=True):
     """A student's folder as we last left it."""
 
     signature: str
-    student: str
     attempt: int
     files: str
     """A digest of the version of that attempt."""
+    timestamp: datetime | None
     ours: bool
     """We wrote all of it, so it holds nothing that is not also kept."""
 
-    def holds(self, attempt: int, files: Files) -> bool:
-        return self.attempt == attempt and self.files == digest(files)
+    def holds(self, attempt: Attempt, files: Files) -> bool:
+        return self.attempt == attempt.number and self.files == digest(files)
 
 
 class SubmittedFolder:
     def __init__(self, book: AssignmentBook) -> None:
         self._book = book
         self._name = book.assignment.name
+        self._zone = book.assignment.course.timezone
         self.path = book.assignment.course.data / "submitted"
         self._originals = originals_folder(book.assignment)
         rows = book.db.execute("SELECT name, record FROM tdkit_folder WHERE assignment = ?", [self._name])
@@ -53,7 +53,7 @@ class SubmittedFolder:
         }
 
     def changed_folders(self) -> list[Path]:
-        """Those that someone else has made or changed, and those that still have no owner."""
+        """Those that someone else has made or changed."""
         return [self.path / name / self._name for name in sorted(self._changed)]
 
     def covers(self, path: Path) -> bool:
@@ -62,48 +62,50 @@ class SubmittedFolder:
         folder = path.parent if path.name == self._name or path.is_file() else path
         return path.exists() and (path == top.parent or top in (folder, folder.parent))
 
-    def take_in(self, arrivals: list[Arrival]) -> Arrivals:
-        """Files the changed folders. One that keeps its timestamp is an edit; any other is a new attempt."""
-        fresh = [(owners, found) for owners, found in arrivals if not self._take_as_known(found)]
-        filing = Arrivals(self._book)
-        filing.file(fresh, "submitted")
-        for owners, found in fresh:
-            if owners and (kept := filing.find(owners[0].id, found)):
-                self._note(_folder_of(found), owners[0].id, kept.number, found.files, ours=False)
-        return filing
+    def take_as_known(self, found: Attempt) -> bool:
+        """Takes in a changed folder that has kept its timestamp, as an edit. False if it is a new attempt."""
+        name, attempt = _folder_of(found), None
+        # A run that was killed may have placed an attempt, and not yet noted it.
+        for record in self._book.records(name):
+            counts = record.attempt
+            if counts and (counts.current_files, counts.platform_time(self._zone)) == (
+                found.files,
+                found.timestamp,
+            ):
+                attempt = counts
+        if not attempt and (seen := self._seen.get(name)) and seen.timestamp == found.timestamp:
+            attempt = self._book.attempts[seen.attempt - 1]
+            if not seen.holds(attempt, found.files):
+                attempt.edit(found.files)
+        if attempt:
+            self.note(found, attempt)
+        return attempt is not None
+
+    def note(self, found: Attempt, kept: Attempt) -> None:
+        self._note(_folder_of(found), kept.number, found.files, found.timestamp, ours=False)
 
     def update(self, records: Iterable[StudentRecord]) -> None:
         """Gives each student's folder the attempt that counts."""
-        placed = []
+        placed, removed = [], []
         for record in records:
-            student, attempt = record.student.id, record.counting.attempt
+            student, attempt = record.student.id, record.attempt
             seen = self._seen.get(student) if student in self._present else None
-            if attempt and not (seen and seen.holds(attempt.number, attempt.current_files)):
+            if attempt and not (seen and seen.holds(attempt, attempt.current_files)):
                 self._place(student, attempt)
                 placed.append((student, attempt))
-            elif seen and seen.student == student and not record.counting.work:
+            elif seen and not record.work:
                 self._remove(student)
+                removed.append((self._name, student))
         with self._book.transaction():
+            self._book.db.executemany("DELETE FROM tdkit_folder WHERE assignment = ? AND name = ?", removed)
             for student, attempt in placed:
-                self._note(student, student, attempt.number, attempt.current_files, ours=True)
-
-    def _take_as_known(self, found: Attempt) -> bool:
-        """Takes in a folder that holds a kept attempt, edited or not. False if it is a new one."""
-        name = _folder_of(found)
-        seen = self._seen.get(name)
-        for record in self._book.records(seen.student if seen else name):
-            attempt, student = record.counting.attempt, record.student.id
-            # A run that was killed may have placed the attempt that counts, and not yet noted it.
-            if not (attempt and (attempt.current_files, attempt.timestamp) == (found.files, found.timestamp)):
-                attempt = record.attempts[seen.attempt - 1] if seen else None
-                if not (seen and attempt) or attempt.withdrawn or attempt.timestamp != found.timestamp:
-                    return False
-                if not seen.holds(attempt.number, found.files):
-                    attempt.edit(found.files)
-                    self._book.save_attempt(student, attempt)
-            self._note(name, student, attempt.number, found.files, ours=False)
-            return True
-        return False
+                self._note(
+                    student,
+                    attempt.number,
+                    attempt.current_files,
+                    attempt.platform_time(self._zone),
+                    ours=True,
+                )
 
     def _place(self, student: str, attempt: Attempt) -> None:
         """The folder is moved in whole, so that half of one is never taken for an edit."""
@@ -115,8 +117,8 @@ class SubmittedFolder:
             if "/" in name:
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(os.path.join(self._originals, original), os.path.join(draft, name))
-        if attempt.timestamp:
-            (draft / TIMESTAMP).write_text(f"{attempt.timestamp.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f} UTC")
+        if moment := attempt.platform_time(self._zone):
+            (draft / TIMESTAMP).write_text(f"{moment.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f} UTC")
         if os.path.lexists(target):
             if (target / SECRET).is_file():
                 shutil.copyfile(target / SECRET, draft / SECRET)
@@ -135,9 +137,9 @@ class SubmittedFolder:
         if disposable:
             shutil.rmtree(displaced)
 
-    def _note(self, name: str, student: str, attempt: int, files: Files, *, ours: bool) -> None:
+    def _note(self, name: str, attempt: int, files: Files, timestamp: datetime | None, *, ours: bool) -> None:
         if name in self._present:
-            seen = self._seen[name] = _Seen(self._present[name], student, attempt, digest(files), ours)
+            seen = self._seen[name] = _Seen(self._present[name], attempt, digest(files), timestamp, ours)
             values = [self._name, name, encode(seen)]
             self._book.db.execute("INSERT OR REPLACE INTO tdkit_folder VALUES (?, ?, ?)", values)
 
@@ -157,9 +159,9 @@ def prepare_feedback(book: AssignmentBook) -> None:
     # The exchange names a folder by the student's login, which need not be their id.
     collected = {
         student: data / "submitted" / _folder_of(attempt) / name
-        for student, attempts in book.attempts().items()
+        for student, attempts in book.attempts_by_owner.items()
         for attempt in attempts
-        if attempt.platform == "nbgrader" and not attempt.withdrawn
+        if attempt.platform == "nbgrader"
     }
     if not any((folder / SECRET).is_file() for folder in collected.values()):
         return

@@ -30,7 +30,13 @@ def prepare_term(course: Course) -> Path:
         os.close(os.open(database, os.O_CREAT | os.O_RDONLY, 0o600 if group is None else 0o660))
     if group is not None and not _is_shared(folder.stat(), group):
         _share(folder, group, course.settings.group)
+    _guard_course(course, group)
     return database
+
+
+def file_mode(course: Course, path: Path) -> int:
+    """For a file that holds marks, solutions or the seed: only term/ is shared with the staff's group."""
+    return 0o660 if course.settings.group and path.resolve().is_relative_to(course.data) else 0o600
 
 
 def private_folder(course: Course, name: str) -> Path:
@@ -50,6 +56,19 @@ def one_run_at_a_time(course: Course) -> Iterator[None]:
             print("Waiting for another tdkit run in this course to finish.", file=sys.stderr)
             fcntl.lockf(file, fcntl.LOCK_EX)
         yield
+
+
+def _guard_course(course: Course, group: int | None) -> None:
+    """The course holds the seed and the solutions, so only those who can enter term/ may read it."""
+    status = course.root.stat()
+    if status.st_uid != os.geteuid() or course.root.is_relative_to(course.data):
+        return
+    mode = stat.S_IMODE(status.st_mode)
+    if group is not None and (status.st_gid, mode & 0o057) != (group, 0o050):
+        os.chown(course.root, -1, group)
+        course.root.chmod(mode & ~0o027 | 0o050)
+    elif group is None and mode & 0o007 and not course.data.stat().st_mode & 0o077:
+        course.root.chmod(mode & ~0o077)
 
 
 def _is_ours(course: Course) -> bool:

@@ -1,69 +1,106 @@
 """The one place where results, hand marks, decisions and lateness become a student's marks and total."""
 
 import math
-from datetime import datetime, timedelta
+from collections.abc import Iterator
 from functools import lru_cache
 
 from msgspec.structs import replace
 
 from tdkit.course import Assignment
+from tdkit.gradebook.attempts import Attempt, latest
 from tdkit.gradebook.decisions import Decision
-from tdkit.gradebook.student_record import UNREAD, StudentRecord
+from tdkit.gradebook.lateness import days_late, due_date, duration, timed_by
+from tdkit.gradebook.student_record import UNORDERED, UNREAD, StudentRecord
 from tdkit.results import QuestionInfo, QuestionResult
-from tdkit.standings import Mark, Standing, Status
+from tdkit.standings import Mark, Standing
 
-UNGRADED = "Grading stopped before it reached this work. The next run will grade it."
+UNGRADED = "This work has not been graded yet. Run `tdkit grade`."
 
 # A class has few distinct scores, and nothing changes a result in place.
 _bare_result = lru_cache(maxsize=4096, typed=True)(QuestionResult)
 
 
+def select(record: StudentRecord, assignment: Assignment, questions: list[QuestionInfo]) -> None:
+    """Sets which attempt counts: the one that staff chose, else the best or the latest."""
+
+    def at_most(attempt: Attempt) -> float:
+        # An unknown score counts in full, so an attempt that could still win is put before a marker.
+        record.attempt, record.work = attempt, attempt.work
+        found = standing(record, assignment, questions)
+        scores = [
+            m.result.max_score if m.score is None else m.score for m in found.marks.values() if not m.excused
+        ]
+        return total(scores, found.late_penalty) or 0.0
+
+    pinned = record.decisions.on("attempt")
+    attempts = (
+        [attempt for attempt in record.attempts if pinned and attempt.number == pinned.attempt]
+        or [attempt for attempt in record.attempts if not attempt.meant_for]
+        or record.attempts
+    )
+    if assignment.late.best_attempt and len(attempts) > 1:
+        attempts = [max(reversed(attempts), key=at_most)]
+    attempts = latest(attempts, assignment.course.timezone)
+    if len({attempt.contents for attempt in attempts}) > 1:
+        record.attempt, record.work = None, UNORDERED
+    elif attempts:
+        record.attempt, record.work = attempts[0], attempts[0].work
+
+
 def standing(record: StudentRecord, assignment: Assignment, questions: list[QuestionInfo]) -> Standing:
-    counting, current, decisions = record.counting, record.current, record.decisions
-    zero = decisions.about("zero", counting.work)
+    current, decisions, zone = record.current, record.decisions, assignment.course.timezone
+    zero = decisions.about("zero", record.work)
     found = {result.id: result for result in current.result.questions} if current else {}
     marks = {question.id: _mark(record, question, found.get(question.id), zero) for question in questions}
+    for name in marks.keys() & assignment.settings.bonus:
+        marks[name].bonus = True
     known = [mark.score for mark in marks.values() if mark.score is not None]
-    possible = _rounded(math.fsum(q.max_score for q in questions if not marks[q.id].excused))
+    possible = _rounded(math.fsum(m.result.max_score for m in marks.values() if not (m.excused or m.bonus)))
     settled = all(mark.score is not None or mark.excused for mark in marks.values())
     excused = bool(decisions.on("excuse")) or (settled and not known)
-    attention = [] if excused else _attention(record, questions, marks)
-    penalty, late_note = (0.0, "") if excused else _lateness(record, assignment, possible)
-    status: Status = "attention" if attention else "graded" if counting.work else "missing"
-    attempt = counting.attempt
-    handed_in = attempt.timestamp if attempt else None
-    return Standing(
-        record.student,
-        status,
-        marks,
-        score=None if excused else total(known, penalty),
-        max_score=possible,
-        complete=excused or (settled and not attention),
-        attention=attention,
-        notes=[*counting.notes, *(current.result.notes if current else ())],
-        decisions=[decision.sentence() for decision in _that_apply(record)],
-        excused=excused,
-        late_penalty=penalty,
-        late_note=late_note,
-        timestamp=handed_in.astimezone(assignment.course.timezone) if handed_in else None,
-        notebook=current.result.notebook if current else "",
-        platform=attempt.platform if attempt else "",
-        origin=attempt.origin if attempt else "",
+    timed = timed_by(record, assignment)
+    handed_in = timed and timed.time(zone)
+    upload = max(
+        record.attempts,
+        key=lambda each: (bool(each.platform), each is record.attempt, each.run),
+        default=None,
     )
+    shared = [each for each in record.attempts if len(each.owners) > 1 or each.seems_a_groups]
+    result = Standing(
+        record.student,
+        "missing",
+        marks,
+        score=None,
+        max_score=possible,
+        complete=excused,
+        notes=[*_notes(record, timed), *(current.result.notes if current else ())],
+        decisions=[decision.sentence() for decision in _that_apply(record, assignment)],
+        excused=excused,
+        timestamp=handed_in.astimezone(zone) if handed_in else None,
+        notebook=current.result.notebook if current else "",
+        platform=upload.platform if upload else "",
+        origin=upload.origin if upload else "",
+        flagged_late=bool(timed and timed.flagged_late),
+        due=due_date(record, assignment),
+        team=tuple(sorted({owner for each in shared for owner in each.owners})),
+    )
+    if not excused:
+        result.attention = _attention(record, questions, marks)
+        if timed and timed.zone and not handed_in and result.due and assignment.late.percent_per_day:
+            result.attention.append("The time of handing in is unclear. Give it with `tdkit resolve --time`.")
+        result.late_penalty, result.late_note = _lateness(result, assignment)
+        result.score, result.complete = total(known, result.late_penalty), settled and not result.attention
+    result.status = "attention" if result.attention else "graded" if record.work else "missing"
+    return result
 
 
 def total(scores: list[float], penalty: float) -> float | None:
     return _rounded(max(0.0, math.fsum(scores) - penalty)) if scores else None
 
 
-def due_date(record: StudentRecord, assignment: Assignment) -> datetime | None:
-    extension = record.decisions.on("due")
-    return extension.due if extension else assignment.due
-
-
 def set_by_hand(record: StudentRecord) -> dict[str, float]:
     """The scores that count and that a person gave, as a marker or in an override."""
-    scores = {name: hand.score for name in record.hand_marks if (hand := record.hand_mark(name))}
+    scores = {mark.question: record.hand_mark(mark.question).score for mark in record.hand_marks}
     scores |= {name: override.score for name, override in record.decisions.scores.items()}
     return {name: score for name, score in scores.items() if score is not None}
 
@@ -75,7 +112,7 @@ def _mark(
         scores = current.scores if (current := record.current) else {}
         result = _bare_result(question.id, scores.get(question.id), question.max_score, question.id in scores)
     mark = Mark(result, result.score)
-    if question.id in record.hand_marks:
+    if record.hand_marks and any(hand.question == question.id for hand in record.hand_marks):
         _apply_hand_mark(mark, record)
     if override := record.decisions.scores.get(question.id):
         mark.score, mark.excused, mark.decision = override.score, override.score is None, override.sentence()
@@ -88,28 +125,74 @@ def _mark(
 
 def _apply_hand_mark(mark: Mark, record: StudentRecord) -> None:
     hand = record.hand_mark(mark.result.id)
-    if hand:
-        mark.comment, mark.marker = hand.comment, hand.marker
-        base = mark.score if hand.score is None else hand.score
-        mark.score = None if base is None else _rounded(base + (hand.extra_credit or 0))
-    if (not hand or hand.score is None) and record.current and record.earlier_mark(mark.result.id):
+    mark.comment, mark.marker = hand.comment or "", hand.marker
+    base = mark.score if hand.score is None else hand.score
+    mark.score = None if base is None else _rounded(base + (hand.extra_credit or 0))
+    if hand.score is None and record.current and record.earlier_score(mark.result.id) is not None:
         note = "This answer has changed since it was marked by hand, so that mark no longer counts."
         mark.result = replace(mark.result, notes=[*mark.result.notes, note])
 
 
 def _attention(record: StudentRecord, questions: list[QuestionInfo], marks: dict[str, Mark]) -> list[str]:
-    counting, current, decisions = record.counting, record.current, record.decisions
-    causes = [*counting.attention, *(current.result.attention if current else ())]
-    if causes and decisions.about("accept", counting.work):
+    attempt, current = record.attempt, record.current
+    causes = list(_doubts(record))
+    if current and not _staff_filled_in(record, questions, marks):
+        causes += current.result.attention
+    if record.decisions.about("accept", record.work) or (
+        not current and _staff_filled_in(record, questions, marks)
+    ):
         causes = []
-    elif causes and _staff_filled_in(record, questions, marks):
-        causes = list(counting.attention) if current else []
-    if not current and counting.attempt and counting.attempt.current_files:
+    if not current and attempt and attempt.current_files:
         causes.append(UNGRADED)
     for question, score in set_by_hand(record).items():
         if question in marks and not 0 <= score <= (most := marks[question].result.max_score):
             causes.append(f"{question} was given {score:g} by hand, but it is out of {most:g}.")
     return causes
+
+
+def _doubts(record: StudentRecord) -> Iterator[str]:
+    """What only staff can settle about the work that counts."""
+    attempt, pinned = record.attempt, record.decisions.on("attempt")
+    if record.work == UNORDERED:
+        names = ", ".join(f"{each.origin} (attempt {n})" for n, each in enumerate(record.attempts, 1))
+        yield f"There are several attempts, and their order is unknown: {names}. Choose with --attempt N."
+    if not attempt:
+        return
+    yield from filter(None, [attempt.doubt, *([] if attempt.edits else attempt.attention)])
+    if not attempt.current_files and not attempt.attention:
+        yield f"{attempt.origin} holds no file to grade."
+    for number, new in enumerate(record.attempts, 1) if pinned and pinned.attempt == attempt.number else ():
+        if pinned and new.number > pinned.attempts_seen and new.files != attempt.files:
+            yield f"{new.origin} (attempt {number}) came in after staff chose an earlier attempt."
+    for question, override in record.decisions.scores.items():
+        if (
+            record.current
+            and override.score is not None
+            and not record.has_answer_of(override.work, question)
+        ):
+            yield (
+                f"{question} was set to {override.score:g} before this answer came in. Keep that with"
+                f" `tdkit resolve --accept`, or drop it with `tdkit override --undo`."
+            )
+
+
+def _notes(record: StudentRecord, timed: Attempt | None) -> Iterator[str]:
+    if not (attempt := record.attempt):
+        return
+    yield from attempt.notes
+    if len(record.attempts) > 1:
+        yield f"Attempt {record.attempts.index(attempt) + 1} of {len(record.attempts)} counts."
+    for other in record.attempts:
+        if other.meant_for and other is not attempt:
+            yield f"{other.origin} is work for {other.meant_for}, and does not count."
+    if attempt.zone == "?" and not attempt.time_given:
+        yield "The time of handing in cannot be read."
+    if timed is not attempt:
+        yield "It came with no time, so it is as late as the attempt before it."
+    if attempt.edits:
+        yield "Staff edited or replaced the files. The originals are kept."
+    if attempt.seems_a_groups:
+        yield f"Handed in as {attempt.group!r}. If that is a group, only this member has its marks."
 
 
 def _staff_filled_in(record: StudentRecord, questions: list[QuestionInfo], marks: dict[str, Mark]) -> bool:
@@ -123,39 +206,30 @@ def _staff_filled_in(record: StudentRecord, questions: list[QuestionInfo], marks
     return bool(left) and all(mark.score is not None or mark.excused for mark in left)
 
 
-def _that_apply(record: StudentRecord) -> list[Decision]:
-    if not record.log:
-        return []
-    decisions, counting = record.decisions, record.counting
-    found = [decisions.on("due"), decisions.on("excuse"), decisions.on("attempt")]
-    found += [decisions.about("zero", counting.work), decisions.about("accept", counting.work)]
-    for decision in (decisions.on("owner"), decisions.on("replacement"), decisions.on("file")):
-        if decision and counting.attempt and decision.attempt == counting.attempt.number:
-            found.append(decision)
-    return sorted(filter(None, found), key=lambda decision: decision.when)
+def _that_apply(record: StudentRecord, assignment: Assignment) -> Iterator[Decision]:
+    for decision in sorted(record.decisions.by_matter.values(), key=lambda decision: decision.when):
+        if decision.matter == "due" and (due := due_date(record, assignment)):
+            yield replace(decision, what=f"The due date was moved to {due:%Y-%m-%d %H:%M %Z}")
+        elif (
+            decision.matter == "excuse"
+            or (decision.matter in ("zero", "accept") and decision.work == record.work)
+            or (record.attempt and decision.attempt == record.attempt.number)
+        ):
+            yield decision
 
 
-def _lateness(record: StudentRecord, assignment: Assignment, possible: float) -> tuple[float, str]:
-    attempt, due, policy = record.counting.attempt, due_date(record, assignment), assignment.late
-    if attempt is None:
-        return 0.0, ""
-    if attempt.timestamp is None or due is None:
-        flagged = attempt.flagged_late and not record.decisions.on("due")
+def _lateness(found: Standing, assignment: Assignment) -> tuple[float, str]:
+    if not (found.timestamp and found.due):
+        flagged = found.flagged_late and found.due == assignment.due
         return 0.0, "The platform marked this as late. Nothing is deducted here." if flagged else ""
-    overdue = timedelta(seconds=attempt.timestamp.timestamp() - due.timestamp())
-    days = math.ceil((overdue - timedelta(minutes=policy.grace_minutes)) / timedelta(days=1))
-    if days <= 0:
+    if not (days := days_late(found.timestamp, found.due, assignment)):
         return 0.0, ""
-    percent = min(days * policy.percent_per_day, policy.max_percent)
-    penalty = _rounded(possible * percent / 100)
-    cost = f"{percent:g}% of {possible:g} points is deducted" if penalty else "nothing is deducted here"
-    return penalty, f"Handed in {_duration(overdue)} late: {cost}."
-
-
-def _duration(span: timedelta) -> str:
-    hours, minutes = divmod(math.ceil(span / timedelta(minutes=1)), 60)
-    parts = {"day": hours // 24, "hour": hours % 24, "minute": minutes}
-    return " ".join(f"{count} {unit}{'s' * (count != 1)}" for unit, count in parts.items() if count)
+    percent = min(days * assignment.late.percent_per_day, assignment.late.max_percent)
+    penalty = _rounded(found.max_score * percent / 100)
+    cost = (
+        f"{percent:g}% of {found.max_score:g} points is deducted" if penalty else "nothing is deducted here"
+    )
+    return penalty, f"Handed in {duration(found.due, found.timestamp)} late: {cost}."
 
 
 def _rounded(points: float) -> float:

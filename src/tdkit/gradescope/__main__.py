@@ -48,7 +48,7 @@ def _grade(assignment: Assignment, folder: Path, private: list[Path]) -> Result:
         files: dict[str, Path] = {}
         attention: list[str] = []
         if any(folder.glob("*")):
-            for hand_in in read_hand_ins([folder], assignment, [], [], student="student"):
+            for hand_in in read_hand_ins([folder], assignment, [], [], one_student=True):
                 attention += hand_in.attention
                 for name, data in hand_in.contents.items():
                     path = Path(scratch, str(len(files)))

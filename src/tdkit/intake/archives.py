@@ -1,5 +1,6 @@
 """Zips, read in place. Nothing is unpacked to a name that the zip chooses."""
 
+import hashlib
 import os
 import re
 import shutil
@@ -52,15 +53,14 @@ class Archives:
         while self._open:
             self._open.popitem()[1][1].close()
 
-    def check(self, file: File) -> None:
-        """Raises `Unreadable` unless it is a zip within the limits."""
-        self._zip(file)
-
     def unzip(self, file: File) -> Folder:
         """The zip's contents, as a folder of the same name."""
         root = Folder(file.name)
         folders: dict[tuple[str, ...], Folder] = {(): root}
-        for info in self._zip(file).infolist():
+        listing = self._zip(file).infolist()
+        dated = ascii([(info.filename, info.date_time, info.CRC) for info in listing])
+        download = f"zip {hashlib.sha256(dated.encode()).hexdigest()[:12]}"
+        for info in listing:
             path = _name(info).replace("\\", "/")
             parts = tuple(part for part in path.split("/") if part not in ("", "."))
             if ".." in parts or re.match(r"/.|[A-Za-z]:/", path):
@@ -73,12 +73,12 @@ class Archives:
             elif path.endswith("/"):
                 _folder(folders, parts)
             elif parts:
-                _folder(folders, parts[:-1]).entries.append(self._member(file, info, parts[-1]))
+                _folder(folders, parts[:-1]).entries.append(self._member(file, info, parts[-1], download))
         for folder in folders.values():
             folder.entries.sort(key=lambda entry: entry.name)
         return root
 
-    def _member(self, archive: File, info: zipfile.ZipInfo, name: str) -> File:
+    def _member(self, archive: File, info: zipfile.ZipInfo, name: str, download: str) -> File:
         if stat.S_ISLNK(info.external_attr >> 16):
             return refused(name, LINK)
         if info.flag_bits & ENCRYPTED_FLAG:
@@ -86,7 +86,7 @@ class Archives:
         # Python puts no bound on what the other methods unpack to.
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             return refused(name, "is compressed by a method other than the usual deflate")
-        return File(name, info.file_size, partial(self._open_member, archive, info))
+        return File(name, info.file_size, partial(self._open_member, archive, info), download=download)
 
     def _open_member(self, archive: File, info: zipfile.ZipInfo) -> IO[bytes]:
         return self._zip(archive).open(info)

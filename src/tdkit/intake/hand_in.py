@@ -16,21 +16,21 @@ class HandIn:
     platform: str = ""
     """A platform's key, "nbgrader", or empty for plain files."""
     files: list[tuple[str, File]] = field(default_factory=list)
-    members: list[Student] = field(default_factory=list)
-    """Known students whose group handed it in. They take the place of `senders`."""
+    group: str = ""
+    """The name that it came under, where that may be a group's."""
     known_only: bool = False
     """The sender's name is too weak to make a new student of."""
     timestamp: datetime | None = None
-    """When the platform says that it came in. Never a file's time."""
+    """When the platform says that it came in, with a zone only if it gives one. Never a file's time."""
+    zone: str = ""
+    """A zone's abbreviation that several zones share, or "?" for a time that cannot be read."""
     sequence: int | None = None
     """Orders a student's attempts where there is no timestamp, as Canvas's attachment ids do."""
     flagged_late: bool = False
     attention: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    owners: tuple[Student, ...] = ()
-    """Intake fills in this and the next. Empty if the senders match nobody, or several."""
     contents: dict[str, bytes] = field(default_factory=dict)
-    """The files with their zips opened, under names that are safe to write."""
+    """The files with their zips opened, under names that are safe to write. Intake fills it in."""
 
     def add(self, entry: Entry, name: str | None = None) -> None:
         """Takes in a file, under `name` if the platform added to its own, or all that a folder holds."""

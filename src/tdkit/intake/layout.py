@@ -18,9 +18,6 @@ from tdkit.intake.tree import Entry, File, Folder, Unreadable, from_disk, holds_
 from tdkit.roster.student import Student
 
 TIMESTAMP = "timestamp.txt"
-NAMELESS = (
-    "Its name does not say whose it is. Grade it with --student ID, or give it an owner with `resolve`."
-)
 
 # What may lie beside a class's work without being anybody's.
 STAFF_STEMS = {"readme", "index", "roster", "notes", "requirements", "conftest", "license", "tests", "data"}
@@ -28,21 +25,15 @@ STAFF_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".toml", ".yml", ".yaml", ".i
 
 
 class Layout:
-    def __init__(
-        self,
-        context: Context,
-        formats: Sequence[DownloadFormat],
-        archives: Archives,
-        course_words: CourseWords,
-    ) -> None:
+    def __init__(self, context: Context, formats: Sequence[DownloadFormat], archives: Archives) -> None:
         self.formats = formats
         self.context = context
         self.assignment = context.assignment
         self.people = context.people
         self.archives = archives
-        self.is_nameless = course_words.tell_nobody_apart
+        self.is_nameless = CourseWords(self.assignment).tell_nobody_apart
 
-    def read(self, paths: Sequence[Path], *, one_student: bool) -> list[HandIn]:
+    def read(self, paths: Sequence[Path], one_student: bool) -> list[HandIn]:
         """With `one_student`, whatever is not a platform's download makes one hand-in with no sender."""
         hand_ins = []
         beside: dict[str, list[Entry]] = defaultdict(list)
@@ -58,7 +49,7 @@ class Layout:
             elif len(paths) == 1 or not self._is_staffs(entry):
                 hand_ins += self._read_path(path, entry)
         for entries in beside.values():
-            hand_ins += self._read_class(Folder("", entries))
+            hand_ins += self.read_class(Folder("", entries))
         return hand_ins + [whole] * bool(whole.origin)
 
     def _load(self, path: Path, *, alone: bool) -> Entry:
@@ -71,7 +62,7 @@ class Layout:
         is_students = self.people.knows(_label(entry)) or is_download([entry], self.formats)
         if alone and isinstance(entry, File) and entry.is_zip and not is_students:
             try:
-                self.archives.check(entry)
+                self.archives.unzip(entry)
             except Unreadable as problem:
                 raise UserError(f"{path} {problem}.") from None
         return entry
@@ -81,17 +72,17 @@ class Layout:
         if folder is None:
             return [self._read_student(_label(entry), [entry])]
         if path.name == "submitted" and folder is entry:
-            hand_ins = self._read_class(folder, is_nbgraders=True)
+            hand_ins = self.read_class(folder, is_nbgraders=True)
             if not hand_ins and holds_work(folder):
                 raise UserError(f"No student's folder in {path} holds one called {self.assignment.name}.")
             return hand_ins
         if path.parent.name == "submitted" and folder is entry and not self._wraps_download(folder):
-            return self._read_class(Folder("", [folder]), is_nbgraders=True)
+            return self.read_class(Folder("", [folder]), is_nbgraders=True)
         if is_called(self.assignment, path.name) and path.parent.parent.name == "submitted":
             return [self._read_nbgrader(path.parent.name, folder)]
         if self._is_one_students(_label(entry), folder):
             return [self._read_student(_label(entry), [entry])]
-        return self._read_class(folder, zipped=isinstance(entry, File))
+        return self.read_class(folder)
 
     def _opened(self, entry: Entry) -> Folder | None:
         """A folder or a zip, to look inside. Otter's export is never more than one student's work."""
@@ -101,7 +92,11 @@ class Layout:
             folder = self.archives.unzip(entry) if entry.is_zip else None
         except Unreadable:
             return None
-        return None if folder is None or folder.find(OTTER_MARK) else folder
+        if folder is None or folder.find(OTTER_MARK):
+            return None
+        # A zip that was made of a folder means what that folder means.
+        inner = folder.find(stem(entry.name))
+        return inner if isinstance(inner, Folder) and len(folder.entries) == 1 else folder
 
     def _is_one_students(self, label: str, folder: Folder) -> bool:
         """Only the folder's own name can say whose it is, and that name may be a student's."""
@@ -138,9 +133,7 @@ class Layout:
             len(work) == 1 and self._wraps_download(work[0], depth + 1)
         )
 
-    def _read_class(
-        self, folder: Folder, *, zipped: bool = False, is_nbgraders: bool = False, depth: int = 0
-    ) -> list[HandIn]:
+    def read_class(self, folder: Folder, *, is_nbgraders: bool = False, depth: int = 0) -> list[HandIn]:
         hand_ins: list[HandIn] = []
         entries = folder.entries
         if in_download := is_download([e for e in entries if e.name not in self.people.by_id], self.formats):
@@ -154,8 +147,8 @@ class Layout:
         for position, entry in enumerate(entries):
             if isinstance(entry, File) and entry.problem == ESCAPES:
                 hand_ins.append(HandIn(entry.name, [], files=[(entry.name, entry)]))
-            elif may_nest and (inner := self._enclosed(entry, alone, zipped, all_downloads)):
-                hand_ins += self._read_class(inner, zipped=zipped or inner is not entry, depth=depth + 1)
+            elif may_nest and (inner := self._enclosed(entry, alone, all_downloads)):
+                hand_ins += self.read_class(inner, depth=depth + 1)
             elif handed := self._for_this_assignment(entry, is_nbgraders):
                 label = _label(entry)
                 by_label[label, position if self.is_nameless(label) else -1].append(handed)
@@ -164,7 +157,7 @@ class Layout:
             hand_ins[-1].known_only = 2 * downloaded >= len(by_label)
         return hand_ins
 
-    def _enclosed(self, entry: Entry, alone: bool, zipped: bool, all_downloads: bool) -> Folder | None:
+    def _enclosed(self, entry: Entry, alone: bool, all_downloads: bool) -> Folder | None:
         """The class inside `entry`, if that only encloses one and is not a student's own folder or zip."""
         label = _label(entry)
         suggestive = names_a_class(label) or self.is_nameless(label)
@@ -175,17 +168,12 @@ class Layout:
             return folder
         work = _work(folder)
         named = [e for e in work if self._names_somebody(e) and not names_a_version(e.name)]
-        if not named or any(inner.name in self.assignment.course.assignments for inner in work):
-            return folder if named and suggestive else None
-        if suggestive:
-            return folder
-        if any(self.people.knows(_label(inner)) or names_a_class(_label(inner)) for inner in named):
-            return folder
-        if sum(isinstance(inner, Folder) or inner.is_zip for inner in named) > 1:
-            return folder
-        # Zip tools add an enclosing folder by habit; on disk, a folder of a few notebooks is one student's.
-        least = 2 if zipped or isinstance(entry, File) else 4
-        return folder if len(named) >= least and 2 * len(named) > len(work) else None
+        if not named or suggestive:
+            return folder if named else None
+        if any(inner.name in self.assignment.course.assignments for inner in work):
+            return None
+        is_plain = any(self.people.knows(_label(inner)) or names_a_class(_label(inner)) for inner in named)
+        return folder if is_plain or (len(named) > 1 and 2 * len(named) > len(work)) else None
 
     def _is_section(self, entry: Entry) -> bool:
         """A folder that is named after nobody, and holds the work of several students on the roster."""
@@ -225,7 +213,6 @@ class Layout:
                 hand_in.add(entry)
         if self.is_nameless(label) and label not in self.people.by_id:
             hand_in.senders.clear()
-            hand_in.attention.append(NAMELESS)
         return hand_in
 
     def _read_nbgrader(self, student: str, folder: Folder) -> HandIn:
@@ -237,9 +224,7 @@ class Layout:
                 text = read_file(recorded, limits.MB).decode("utf-8-sig", errors="replace")
             except Unreadable:
                 text = ""
-            hand_in.timestamp = parse_timestamp(text, self.assignment.course.timezone)
-            if not hand_in.timestamp:
-                hand_in.notes.append(f"The time of handing in cannot be read from {TIMESTAMP}.")
+            hand_in.timestamp, hand_in.zone = parse_timestamp(text)
         return hand_in
 
     def _is_staffs(self, entry: Entry) -> bool:

@@ -22,6 +22,8 @@ class File:
     problem: str = ""
     """Why it must not be opened."""
     on_disk: bool = False
+    download: str = ""
+    """Tells it from an equal file that came another time: by its zip's listing, or its time on disk."""
 
     @property
     def is_notebook(self) -> bool:
@@ -76,7 +78,7 @@ def from_disk(path: Path) -> Entry:
         return Folder(name, _scan(str(path), 0))
     if not path.is_file():
         return refused(name, "is not an ordinary file")
-    return _disk_file(name, str(path), path.stat().st_size)
+    return _disk_file(name, str(path), path.stat())
 
 
 def _scan(path: str, depth: int) -> list[Entry]:
@@ -91,7 +93,7 @@ def _entry(name: str, found: os.DirEntry[str], depth: int) -> Entry:
         if found.is_symlink():
             return refused(name, LINK)
         if found.is_file():
-            return _disk_file(name, found.path, found.stat().st_size)
+            return _disk_file(name, found.path, found.stat())
         if not found.is_dir():
             return refused(name, "is not an ordinary file")
         if depth >= limits.FOLDER_DEPTH:
@@ -101,5 +103,7 @@ def _entry(name: str, found: os.DirEntry[str], depth: int) -> Entry:
         return refused(name, f"cannot be read ({error.strerror})")
 
 
-def _disk_file(name: str, path: str, size: int) -> File:
-    return File(name, size, lambda: open(path, "rb"), on_disk=True)
+def _disk_file(name: str, path: str, status: os.stat_result) -> File:
+    return File(
+        name, status.st_size, lambda: open(path, "rb"), on_disk=True, download=f"disk {status.st_mtime_ns}"
+    )

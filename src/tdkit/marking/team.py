@@ -10,8 +10,7 @@ from tdkit.course import Assignment
 from tdkit.errors import UserError
 from tdkit.files import write_atomically
 from tdkit.gradebook import open_gradebook
-from tdkit.gradebook.autograded import write_page
-from tdkit.gradebook.term import private_folder
+from tdkit.gradebook.term import file_mode, private_folder
 from tdkit.marking.merging import Answer, Merge, plan_merge, sheet_row, written_answers
 from tdkit.marking.sheets import read_sheet, sheet_bytes
 
@@ -22,14 +21,14 @@ def open_formgrader(
     """Serves until Ctrl-C, starting at the first answer that waits for a marker."""
     with open_gradebook(assignment.course) as gradebook:
         book = gradebook.recorded_book(assignment)
-        records = [record for record in book.records(detail=True) if record.counting.work]
-        if not any(record.current for record in records):
+        standings = book.publish_all(new_pages=True)
+        if all(standing.status == "missing" for standing in standings):
             raise UserError(f"There is nothing to mark yet. Run `tdkit grade {assignment.name}` first.")
-        waiting = []
-        for record in records:
-            write_page(book, record)
-            if any(mark.to_mark for mark in book.standing(record).marks.values()):
-                waiting.append(book.nbgrader.submission_id(record.student.id))
+        waiting = [
+            book.nbgrader.submission_id(standing.student.id)
+            for standing in standings
+            if any(mark.to_mark for mark in standing.marks.values())
+        ]
     # Formgrader's Next button goes in the order of these ids.
     page = f"submissions/{min(waiting)}/" if waiting else f"gradebook/{assignment.name}/{assignment.name}"
     from tdkit.marking.formgrader import serve
@@ -37,6 +36,9 @@ def open_formgrader(
     serve(
         assignment.course.data, f"/formgrader/{page}", port=port, open_browser=open_browser, announce=announce
     )
+    with open_gradebook(assignment.course) as gradebook:
+        # A mark on one member's page reaches the others' rows.
+        gradebook.book(assignment).publish_all()
 
 
 def write_sheets(
@@ -46,20 +48,23 @@ def write_sheets(
     with open_gradebook(assignment.course) as gradebook:
         answers = written_answers(gradebook.recorded_book(assignment))
     folder = folder or private_folder(assignment.course, "marking") / assignment.name
-    wanted = {
-        key: a for key, a in answers.items() if a.mark.to_mark or (everything and a.mark.result.answered)
-    }
-    turns = dict(zip(dict.fromkeys(a.record.student.id for a in wanted.values()), cycle(markers)))
+    # A group's answer gets one row.
+    wanted: dict[tuple[int, str], str] = {}
+    for key, answer in answers.items():
+        if answer.mark.to_mark or (everything and answer.mark.result.answered):
+            wanted.setdefault((answer.attempt, answer.question.id), key)
+    turns = dict(zip(dict.fromkeys(attempt for attempt, _ in wanted), cycle(markers)))
     sheets = defaultdict(list)
-    for key, answer in wanted.items():
-        student = answer.record.student
-        marker = turns.get(student.id, "")
+    for key in wanted.values():
+        answer = answers[key]
+        student, marker = answer.record.student, turns.get(answer.attempt, "")
         name = re.sub(r"[^\w-]+", "-", marker or student.section).strip("-").lower()[:80] or "no-section"
         sheets[folder / f"{name}{suffix}"].append(sheet_row(key, answer, marker))
     for path in sheets:
         _check_replaceable(path, answers)
     for path, rows in sheets.items():
-        write_atomically(path, sheet_bytes(sorted(rows, key=lambda row: row.question), suffix))
+        data = sheet_bytes(sorted(rows, key=lambda row: row.question), suffix)
+        write_atomically(path, data, file_mode(assignment.course, path))
     return {path: len(rows) for path, rows in sheets.items()}
 
 
@@ -69,9 +74,9 @@ def merge_sheets(assignment: Assignment, paths: Sequence[Path], *, by: str, forc
     with open_gradebook(assignment.course) as gradebook, gradebook.transaction():
         book = gradebook.recorded_book(assignment)
         merge = plan_merge(entries, written_answers(book), by=by, force=force)
-        for answer, mark in merge.accepted:
-            answer.record.hand_marks.setdefault(answer.question.id, {})[answer.words] = mark
-            book.publish(answer.record)
+        for mark in merge.accepted:
+            book.save_hand_mark(mark)
+        book.publish_all()
     return merge
 
 

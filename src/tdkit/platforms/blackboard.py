@@ -13,6 +13,7 @@ from tdkit.intake import limits
 from tdkit.intake.archives import read_file
 from tdkit.intake.downloads import Context, DownloadFormat
 from tdkit.intake.hand_in import HandIn
+from tdkit.intake.timestamps import parse_timestamp
 from tdkit.intake.tree import Entry, File, Unreadable
 from tdkit.platforms.columns import choose_column
 from tdkit.platforms.export import Export, GradeFile
@@ -64,12 +65,9 @@ def read_download(entries: list[Entry], context: Context) -> list[HandIn]:
     for stem, files in attempts.items():
         prefix, time = files[0][1].group("prefix", "time")
         sender = usernames.get(prefix) or Receipt(username=_username(prefix, title, context))
-        hand_in = HandIn(
-            stem, [Student(sender.username, sender.name, aliases={"blackboard": sender.username})]
-        )
-        hand_in.platform, hand_in.timestamp = "blackboard", context.local_time(*map(int, time.split("-")))
-        if not context.people.knows(sender.username):
-            hand_in.members = context.people.in_group(sender.username)
+        person = Student(sender.username, sender.name, aliases={"blackboard": sender.username})
+        hand_in = HandIn(stem, [person], "blackboard", group=sender.username)
+        hand_in.timestamp, hand_in.zone = parse_timestamp(time, None)
         for entry, parts in [pair for pair in files if pair[1]["file"]] or files:
             # A receipt is passed on only if it is all there is: it then holds what the student typed.
             hand_in.add(entry, receipts[stem].originals.get(entry.name) or parts["file"] or "receipt.txt")

@@ -1,10 +1,14 @@
 """Canvas: its download, gradebook export, grade import and "Re-Upload Submissions" zip.
 
-A download is one flat folder of `<name>[_LATE]_<user id>_<attachment id>_<file name>`.
+A download is one flat folder of `<name>[_LATE]_<user id>_<attachment id>_<file name>`. A quiz's is of
+`<name><user id>_question_<question id>_<attachment id>_<file name>`.
 """
 
+import io
+import json
 import math
 import re
+import zipfile
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -26,6 +30,7 @@ from tdkit.standings import Standing
 
 IDS = re.compile(r"(?=_([1-9]\d{0,18})_(?:([1-9]\d{0,18})_(.+)|((?:text|link)\.html))$)", re.DOTALL)
 ANONYMOUS = re.compile(r"(LATE_|late_)?anon_([A-Za-z0-9]+)_(?:(\d{1,19})_(.+)|((?:text|link)\.html))")
+QUIZ = re.compile(r"([-a-z0-9_]*?)([1-9]\d{0,18})_question_\d+_(\d{1,19})_(.+)", re.DOTALL)
 DATE = re.compile(r"_(?:20\d\d_1?\d_[0-3]?\d|[1-3]?\d_[1-3]?\d_20\d\d)(?!\d)")
 REPEAT = re.compile(r"(.*?)(?:-(\d{1,3}))?(\.[^.]*)?", re.DOTALL)
 
@@ -46,6 +51,8 @@ class Reading(NamedTuple):
 
 
 def readings(name: str) -> list[Reading]:
+    if quiz := QUIZ.fullmatch(name):
+        return [Reading(quiz[1], False, quiz[2], int(quiz[3]), quiz[4])]
     found: list[Reading] = []
     stamp = OTTER_STAMP.search(name.rpartition(".")[0])
     for ids in IDS.finditer(name):
@@ -81,7 +88,7 @@ def read_download(entries: list[Entry], context: Context) -> list[HandIn]:
     for entry, ways in options:
         best = ways[0] if len(ways) == 1 else max(ways, key=lambda way: _fit(way, context.people, typical))
         by_user[best.user].append((entry, best))
-    return [_hand_in(files, context.people) for sent in by_user.values() for files in _attempts(sent)]
+    return [_hand_in(files) for sent in by_user.values() for files in _attempts(sent)]
 
 
 def _fit(way: Reading, people: People, typical: float | None) -> tuple[bool, ...]:
@@ -109,7 +116,7 @@ def _attempts(files: list[tuple[Entry, Reading]]) -> list[list[tuple[Entry, Read
     return [*earlier, [pair for _, pair in latest.values()] + others]
 
 
-def _hand_in(files: list[tuple[Entry, Reading]], people: People) -> HandIn:
+def _hand_in(files: list[tuple[Entry, Reading]]) -> HandIn:
     entry, main = max(files, key=lambda pair: (pair[1].file.endswith((".ipynb", ".zip")), pair[1].attachment))
     if main.anonymous:
         sender = Student(f"anon_{main.user}", aliases={"canvas-anonymous": main.user})
@@ -119,13 +126,7 @@ def _hand_in(files: list[tuple[Entry, Reading]], people: People) -> HandIn:
     hand_in.sequence = max(way.attachment for _, way in files) or None
     for file, way in files:
         hand_in.add(file, way.file)
-    uploader = people.with_alias("canvas", main.user)
-    if uploader and uploader[0] in (group := people.in_group(main.name)):
-        hand_in.members = group
-    elif uploader and uploader[0].on_roster and not same_name(main.name, uploader[0].name):
-        hand_in.notes.append(
-            f"Handed in as {main.name!r}. If that is a group, only this member has its marks."
-        )
+    hand_in.group = "" if QUIZ.fullmatch(entry.name) else main.name
     return hand_in
 
 
@@ -184,27 +185,48 @@ def grade_file(export: Export) -> GradeFile:
             f"Canvas ignores a column called {column.title!r}, as if it were a total. Rename it there."
         )
     excused = set(column.excused)
+    split = {} if export.individually else _split_groups(export, column.maximum or export.standing.max_score)
 
     def obstacle(standing: Standing) -> str:
-        user = standing.student.aliases.get("canvas")
+        user = standing.student.keys.get("canvas")
         if not user:
             return "with no Canvas id"
         if "canvas" in export.saved.columns and not standing.student.on_roster:
             return "not in Canvas's roster"
-        return "excused in Canvas" if user in excused and not standing.excused else ""
+        if standing.excused:
+            return ""
+        return "excused in Canvas" if user in excused else split.get(standing.student.id, "")
 
     rows = [["Student", "ID", "Section", column.header]]
     for standing, grade in export.grades(column.maximum, obstacle, excused="EX"):
         person = standing.student
         name = f"{person.last_name}, {person.first_name}" if person.last_name else person.name
-        rows.append([as_text_cell(name), person.aliases["canvas"], as_text_cell(person.section), grade])
+        rows.append([as_text_cell(name), person.keys["canvas"], as_text_cell(person.section), grade])
     return GradeFile(csv_bytes(rows), f"Canvas's column {column.header!r}")
+
+
+def _split_groups(export: Export, maximum: float) -> dict[str, str]:
+    """Who is left out, and why: Canvas gives any member's row to all of the group but the excused."""
+    students = {
+        standing.student.id: standing for standing in export.standing.students if not standing.excused
+    }
+    cells = {id: export.held_back(each, True) or export.cell(each, maximum) for id, each in students.items()}
+    has_unread_groups = any(len(standing.team) == 1 for standing in export.standing.students)
+    found = {}
+    for id, standing in students.items():
+        if len({cells[member] for member in standing.team if member in cells}) > 1:
+            found[id] = "in a group whose marks differ"
+        elif has_unread_groups and standing.platform != "canvas" and standing.score is not None:
+            found[id] = "who may be in a group that `tdkit roster` has not read"
+    if found:
+        export.tally.remarks.append("If Canvas grades each student individually, add --individually.")
+    return found
 
 
 def _column(export: Export) -> Column:
     if export.saved.columns.get("canvas"):
         return choose_column(export, "canvas")
-    if not any("canvas" in standing.student.aliases for standing in export.standing.students):
+    if not any("canvas" in standing.student.keys for standing in export.standing.students):
         raise UserError(
             "No student has a Canvas id. Read Canvas's gradebook export with `tdkit roster FILE`."
         )
@@ -214,12 +236,27 @@ def _column(export: Export) -> Column:
 
 def feedback_path(standing: Standing, assignment: str, file: str) -> str:
     """Canvas takes the first two numbers for the user and one of their attachments, so none may precede."""
-    ways = readings(standing.origin) if standing.platform == "canvas" else []
-    for way in ways:
-        if way.attachment and way.user == standing.student.aliases.get("canvas"):
+    is_upload = standing.platform == "canvas" and not QUIZ.fullmatch(standing.origin)
+    for way in readings(standing.origin) if is_upload else []:
+        suffix = way.file.rpartition(".")[2].lower()
+        if way.user == standing.student.keys.get("canvas") and suffix in ("ipynb", "zip"):
             name = "".join(filter(str.isalpha, way.name)) or "student"
-            return safe_path(f"{name[:30]}_{way.user}_{way.attachment}_{file}")
+            return safe_path(f"{name[:30]}_{way.user}_{way.attachment}_{file.removesuffix('html')}{suffix}")
     return ""
+
+
+def wrap_page(path: str, page: bytes) -> bytes:
+    """Canvas gives the file the name of the student's upload, so it has to be of the same kind."""
+    if path.endswith(".zip"):
+        data = io.BytesIO()
+        with zipfile.ZipFile(data, "w") as archive:
+            archive.writestr("feedback.html", page)
+        return data.getvalue()
+    shown = {"text/html": page.decode()}
+    output = {"output_type": "display_data", "data": shown, "metadata": {"text/html": {"isolated": True}}}
+    cell = {"cell_type": "code", "source": "# Your feedback", "outputs": [output], "execution_count": None}
+    notebook = {"cells": [cell | {"metadata": {}}], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
+    return json.dumps(notebook).encode()
 
 
 PLATFORM = Platform(
@@ -229,4 +266,5 @@ PLATFORM = Platform(
     RosterFormat(recognises, read_roster),
     grade_file,
     feedback_path,
+    wrap_page,
 )

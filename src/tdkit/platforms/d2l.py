@@ -10,11 +10,12 @@ from tdkit.errors import UserError
 from tdkit.intake.downloads import Context, DownloadFormat
 from tdkit.intake.hand_in import HandIn
 from tdkit.intake.names import safe_path
+from tdkit.intake.timestamps import UNREADABLE, parse_timestamp
 from tdkit.intake.tree import Entry, Folder
 from tdkit.platforms.columns import choose_column, new_title
 from tdkit.platforms.export import Export, GradeFile
 from tdkit.platforms.platform import Platform, RosterFormat
-from tdkit.roster.people import D2L_LOGIN
+from tdkit.roster.people import D2L_KEY
 from tdkit.roster.reading import key_cell, read_people
 from tdkit.roster.records import Column, Roster
 from tdkit.roster.student import Student
@@ -25,18 +26,20 @@ from tdkit.wording import squashed
 
 # The date is whichever part first holds a year and ends in a time, since its form follows the locale.
 NAME = re.compile(
-    r"(?P<folder>(?P<user>\d+)-\d+ - (?P<who>.+?) - "
-    r"(?P<date>(?=(?:(?! - ).)*\b20\d\d\b)(?:(?! - ).)*\d\d(?:\s?[AaPp]\.?\s?[Mm]\.?)?))(?: - (?P<file>.+))?",
+    r"(?P<folder>(?P<user>\d+)-\d+ - (?P<who>.+?) ?- "
+    r"(?P<date>(?=(?:(?! ?- ).)*\b20\d\d\b)(?:(?! ?- ).)*\d\d(?:\s?[AaPp]\.?\s?[Mm]\.?)?))"
+    r"(?: - (?P<file>.+))?",
     re.DOTALL,
 )
 UNDATED = re.compile(r"(?P<folder>(?P<user>\d+)-\d+ - (?P<who>.+))(?P<date>)(?P<file>)", re.DOTALL)
+KEY_FIRST = re.compile(r"(\S+(?= - )|[^\s_]*\d[^\s_]*)(?: - |[ _])(.+)")
 DATE = re.compile(
     r"(?P<day>.+?),?\s(?P<hour>\d{1,2})[:_.h]?(?P<minute>\d\d)(?:\s?(?P<half>[ap])\.?\s?m\.?)?", re.IGNORECASE
 )
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 END = "End-of-Line Indicator"
-KEYS = {"OrgDefinedId": "d2l-id", "Username": D2L_LOGIN}
+KEYS = {"OrgDefinedId": "d2l-id", "Username": "d2l/login"}
 ITEM = re.compile(r"(?P<title>.*) Points Grade(?: <(?P<about>.*)>)?", re.DOTALL | re.IGNORECASE)
 MAXIMUM = re.compile(r"Max ?Points: ?(\d[\d.,]*)", re.IGNORECASE)
 
@@ -57,30 +60,26 @@ def read_download(entries: list[Entry], context: Context) -> list[HandIn]:
         parts = _parts(entry)
         assert parts
         if parts["folder"] not in hand_ins:
-            hand_ins[parts["folder"]] = _hand_in(parts, context)
+            hand_ins[parts["folder"]] = _hand_in(parts)
         hand_ins[parts["folder"]].add(entry, parts["file"])
     return list(hand_ins.values())
 
 
-def _hand_in(parts: re.Match[str], context: Context) -> HandIn:
+def _hand_in(parts: re.Match[str]) -> HandIn:
     name, aliases = parts["who"], {"d2l": parts["user"]}
-    # Some sites put the username first. `People` finds it however it is joined to the name.
-    prefixed = re.fullmatch(r"(\S+) - (.+)", name)
-    if prefixed and not (context.people.with_name(name) or context.people.in_group(name)):
-        aliases[D2L_LOGIN], name = prefixed.groups()
-    hand_in = HandIn(parts["folder"], [Student(parts["user"], name, aliases=aliases)], "d2l")
-    if not context.people.with_name(name):
-        hand_in.members = context.people.in_group(name)
-    hand_in.timestamp = _time(parts["date"], context)
-    if not hand_in.timestamp:
-        hand_in.notes.append(f"The time of handing in cannot be read from {parts['folder']!r}.")
+    if prefixed := KEY_FIRST.fullmatch(name):
+        aliases[D2L_KEY], name = prefixed.groups()
+    hand_in = HandIn(
+        parts["folder"], [Student(parts["user"], name, aliases=aliases)], "d2l", group=parts["who"]
+    )
+    hand_in.timestamp, hand_in.zone = _time(parts["date"])
     return hand_in
 
 
-def _time(text: str, context: Context) -> datetime | None:
+def _time(text: str) -> tuple[datetime | None, str]:
     """`Mar 2, 2026 105 PM` or `2 March 2026 1305`. Which of two bare numbers is the month is not guessed."""
     if not (parts := DATE.fullmatch(text)):
-        return None
+        return UNREADABLE
     hour = int(parts["hour"])
     if parts["half"]:
         hour = hour % 12 + 12 * (parts["half"].lower() == "p")
@@ -88,9 +87,8 @@ def _time(text: str, context: Context) -> datetime | None:
     months = [word[:3] for word in re.findall(r"[^\W\d]+", parts["day"].lower()) if word[:3] in MONTHS]
     if len(months) == 1 and len(numbers) == 2:
         numbers = [max(numbers), MONTHS.index(months[0]) + 1, min(numbers)]
-    if len(numbers) != 3 or not 2000 <= numbers[0] < 3000 or max(numbers[1:]) > 31:
-        return None
-    return context.local_time(*numbers, hour, int(parts["minute"]))
+    day = "-".join(f"{number:02}" for number in numbers)
+    return parse_timestamp(f"{day} {hour:02}:{parts['minute']}", None)
 
 
 def is_header(cells: list[str]) -> bool:
@@ -110,7 +108,7 @@ def read_roster(table: Table) -> Roster:
 
     def keys(row: Row) -> tuple[str, dict[str, str]]:
         aliases = {kind: key_cell(table, row, place).removeprefix("#") for kind, place in places.items()}
-        return aliases[D2L_LOGIN] or aliases["d2l-id"], aliases
+        return aliases["d2l/login"] or aliases["d2l-id"], aliases
 
     people, notes = read_people(table, table.rows, keys)
     if not any(person.name for person in people):

@@ -43,6 +43,8 @@ class Export:
     column: str = ""
     partial: bool = False
     scale: bool = True
+    individually: bool = False
+    """The platform grades a group's members one by one."""
     tally: Tally = field(default_factory=Tally)
 
     def grades(
@@ -52,21 +54,21 @@ class Export:
 
         `obstacle` says why the platform cannot take a student's mark. `excused` is its cell for the excused.
         """
-        ours = sum(question.max_score for question in self.standing.questions)
+        ours = self.standing.max_score
         theirs = maximum or ours
         sent = []
         for standing in self.standing.students:
-            if reason := self._held_back(standing, bool(excused)) or obstacle(standing):
+            if reason := self.held_back(standing, bool(excused)) or obstacle(standing):
                 self.tally.leave_out(standing, reason)
             else:
-                sent.append((standing, excused if standing.excused else self._cell(standing, theirs)))
+                sent.append((standing, excused if standing.excused else self.cell(standing, theirs)))
         self.tally.written = len(sent)
         self.tally.remarks += self._remarks(ours, theirs, [standing for standing, _ in sent])
         if above := sum(cell != excused and float(cell) > theirs for _, cell in sent):
-            self.tally.remarks.append(f"Above the maximum, which the platform may skip or cap: {above}.")
+            self.tally.remarks.append(f"Above the maximum, which the platform may cap: {above}.")
         return sent
 
-    def _held_back(self, standing: Standing, can_excuse: bool) -> str:
+    def held_back(self, standing: Standing, can_excuse: bool) -> str:
         if standing.excused:
             return "" if can_excuse else "excused"
         unsettled = standing.status == "attention" or not standing.complete
@@ -74,7 +76,7 @@ class Export:
             return ""
         return {"missing": "missing", "attention": ATTENTION}.get(standing.status, NOT_FINAL)
 
-    def _cell(self, standing: Standing, maximum: float) -> str:
+    def cell(self, standing: Standing, maximum: float) -> str:
         assert standing.score is not None
         if self.scale and standing.max_score and standing.max_score != maximum:
             return number_cell(round(standing.score * maximum / standing.max_score, 2))
@@ -91,7 +93,7 @@ class Export:
             remarks.append(f"{count(fewer, 'mark')} with an excused question scaled to the whole.")
         if so_far := sum(not s.excused and (s.status == "attention" or not s.complete) for s in sent):
             remarks.append(f"Not final yet: {so_far}.")
-        if any(self._held_back(s, True) and s.score is not None for s in self.standing.students):
+        if any(self.held_back(s, True) and s.score is not None for s in self.standing.students):
             remarks.append("--partial sends the marks so far.")
         return remarks
 

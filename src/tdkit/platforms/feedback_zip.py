@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -26,51 +25,47 @@ def zip_platform(typed: str) -> Platform:
 
 
 def write_feedback_zip(
-    platform: Platform, standing: ClassStanding, pages: Mapping[str, Path], target: Path
+    platform: Platform, standing: ClassStanding, pages: Mapping[str, Path], target: Path, mode: int = 0o600
 ) -> str:
     """Zips each student's page, by id, under the name that the platform expects. Gives the closing line."""
     tally = Tally()
-    readers = _readers(platform, standing, pages, tally)
-    if not readers and not any(student.platform == platform.key for student in standing.students):
+    if not any(student.platform == platform.key for student in standing.students):
         raise UserError(f"The zip is named after {platform.name}'s download, and none was graded.")
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for path, group in readers.items():
-            if len(group) == 1 or _may_share(group):
-                archive.writestr(path, pages[group[0].student.id].read_bytes())
-                tally.written += 1
-            else:
-                for member in group:
-                    tally.leave_out(member, "in a group whose members' reports differ")
-    write_atomically(target, data.getvalue())
+        for path, student in _paths(platform, standing, tally).items():
+            archive.writestr(path, platform.wrap_page(path, pages[student].read_bytes()))
+            tally.written += 1
+    write_atomically(target, data.getvalue(), mode)
     opening = f"Wrote {count(tally.written, 'report')} for {platform.name} to {target}."
     return tally.line(opening, standing)
 
 
-def _readers(
-    platform: Platform, standing: ClassStanding, pages: Mapping[str, Path], tally: Tally
-) -> dict[str, list[Standing]]:
-    """Who will get each path in the zip."""
+def _paths(platform: Platform, standing: ClassStanding, tally: Tally) -> dict[str, str]:
+    """Whose page goes to each path in the zip."""
     assert platform.feedback_path
-    readers = defaultdict(list)
-    for student in standing.students:
+    by_id, paths = {student.student.id: student for student in standing.students}, dict[str, str]()
+    for id, student in by_id.items():
         if student.status != "graded":
             tally.leave_out(student, "missing" if student.status == "missing" else ATTENTION)
-        elif student.student.id not in pages:
-            continue
+        elif student.team and not _may_share([by_id[member] for member in student.team]):
+            tally.leave_out(student, "in a group, with a mark or decision that is one member's alone")
         elif path := platform.feedback_path(
             student, standing.assignment, f"{standing.assignment}-feedback.html"
         ):
-            readers[path].append(student)
-        else:
-            tally.leave_out(student, f"with no file of their own in {platform.name}'s download")
-    return readers
+            paths.setdefault(path, id)
+        elif len(student.team) < 2:
+            tally.leave_out(student, f"with no file in {platform.name}'s download to attach a report to")
+    return paths
 
 
-def _may_share(group: list[Standing]) -> bool:
+def _may_share(team: list[Standing]) -> bool:
     """A group's one file reaches every member, so it must hold nothing that is one member's alone."""
     personal = any(
-        member.decisions or any(mark.decision for mark in member.marks.values()) for member in group
+        member.decisions or any(mark.decision for mark in member.marks.values()) for member in team
     )
-    given = {tuple((mark.score, mark.comment) for mark in member.marks.values()) for member in group}
+    given = {
+        (member.score, *((mark.score, mark.comment, mark.result.answer) for mark in member.marks.values()))
+        for member in team
+    }
     return not personal and len(given) == 1

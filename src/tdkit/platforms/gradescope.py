@@ -1,7 +1,6 @@
 """Gradescope: folders `submission_<id>`, whose owners are in `submission_metadata.yml` beside them."""
 
 import re
-from datetime import datetime
 from typing import Any
 
 from tdkit.errors import UserError
@@ -33,9 +32,8 @@ def read_download(entries: list[Entry], context: Context) -> list[HandIn]:
     for folder in entries:
         if isinstance(folder, Folder):
             about = _mapping(listing.get(folder.name))
-            hand_in = HandIn(folder.name, _senders(about), "gradescope", timestamp=_time(about, context))
-            if not hand_in.senders:
-                hand_in.attention.append(f"{METADATA} does not say whose it is.")
+            hand_in = HandIn(folder.name, _senders(about), "gradescope")
+            hand_in.timestamp, hand_in.zone = parse_timestamp(_text(about, ":created_at"))
             hand_in.add(folder)
             hand_ins.append(hand_in)
     return hand_ins
@@ -47,7 +45,9 @@ def _load(file: File) -> dict[str, Any]:
     # The base loader builds only strings, lists and dicts, so an id keeps its leading zeros.
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
-        return _mapping(yaml.load(read_file(file, limits.LISTING_BYTES), loader))
+        # Gradescope may leave YAML's mark for the end of a document between entries.
+        text = re.sub(rb"(?m)^\.\.\.\s*?$", b"", read_file(file, limits.LISTING_BYTES))
+        return _mapping(yaml.load(text, loader))
     except Unreadable as problem:
         raise UserError(f"{METADATA} {problem}. Export the submissions again.") from None
     except (yaml.YAMLError, RecursionError):
@@ -62,10 +62,6 @@ def _senders(about: dict[str, Any]) -> list[Student]:
         if key := sid or email or name:
             senders.append(Student(key, name, email=email, aliases={"gradescope": key}))
     return senders
-
-
-def _time(about: dict[str, Any], context: Context) -> datetime | None:
-    return parse_timestamp(_text(about, ":created_at"), context.assignment.course.timezone)
 
 
 def _mapping(value: object) -> dict[str, Any]:

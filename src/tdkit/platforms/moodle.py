@@ -5,7 +5,7 @@ participant id belongs to one assignment, and a worksheet does not say which. Th
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 
 from msgspec.structs import replace
 
@@ -16,25 +16,32 @@ from tdkit.intake.names import safe_path
 from tdkit.intake.tree import Entry
 from tdkit.platforms.export import Export, GradeFile
 from tdkit.platforms.platform import Platform, RosterFormat
-from tdkit.roster.people import GROUP, MOODLE, WORKSHEET, is_assignments, moodle_kind, same_name
+from tdkit.roster.people import WORKSHEET, is_assignments, moodle_kind
 from tdkit.roster.reading import read_people
 from tdkit.roster.records import Participant, Roster, Worksheet
 from tdkit.roster.student import Student
-from tdkit.spreadsheets.reading import Row, Table
-from tdkit.spreadsheets.writing import as_text_cell, csv_bytes
+from tdkit.spreadsheets.reading import Row, Table, parse_number
+from tdkit.spreadsheets.writing import as_text_cell, csv_bytes, number_cell
 from tdkit.standings import Standing
-from tdkit.wording import squashed
+from tdkit.wording import squashed, words
 
 NAME = re.compile(
     r"(?P<name>.*?)(?:_(?P<number>\d+)|_)?_assignsubmission_(?P<type>[a-z0-9]+)(?:_(?P<file>.*))?", re.DOTALL
 )
 
 IDENTIFIER = re.compile(r"(\D+)(\d+)")
-MODIFIED = re.compile(r"(.+?) ?\((.+)\)")
-STATUS = ("status", "statut", "estado", "stato")
-GROUP_TITLES = ("group", "gruppe", "groupe", "grupo", "gruppo", "groep")
-SCALE = ("scale", "skala", "barème", "escala", "scala", "schaal")
-NO = {"no", "nein", "non", "nee", "nao"}
+ENGLISH = {
+    "name": "Full name",
+    "group": "Group",
+    "grade": "Grade",
+    "maximum": "Maximum Grade",
+    "scale": "Scale",
+    "changeable": "Grade can be changed",
+    "modified": "Last modified (grade)",
+}
+BRACKETED = re.compile(r".*[(（].+[)）].*", re.DOTALL)
+DATE = re.compile(r"-?|.*\d{4}.*\d[:.h時时]\s?\d\d.*")
+NO = set(words("no nein non nee não nej ne nu ez hayır όχι нет ні لا نہیں 否 아니오"))
 
 
 def owns(entry: Entry) -> bool:
@@ -50,88 +57,83 @@ def read_download(entries: list[Entry], context: Context) -> list[HandIn]:
         if (name, number) not in hand_ins:
             # Before Moodle 4.1 the folder's name ends in an underscore, and the feedback zip's must too.
             origin = entry.name[: parts.start("type")] + ("file_" if parts["file"] == "" else "file")
-            hand_ins[name, number] = _hand_in(origin, name, number, context)
+            hand_ins[name, number] = HandIn(origin, [], "moodle")
+            # Students who have no group share one folder, with no id.
+            if number:
+                aliases = {moodle_kind(context.assignment.name): number}
+                sender = Student(number, "" if name == "Participant" else name, aliases=aliases)
+                hand_ins[name, number].senders, hand_ins[name, number].group = [sender], name
         hand_ins[name, number].add(entry, parts["file"])
     return list(hand_ins.values())
 
 
-def _hand_in(origin: str, name: str, number: str, context: Context) -> HandIn:
-    hand_in = HandIn(origin, [], "moodle")
-    if not number:
-        hand_in.attention.append("Moodle puts students who have no group in this one folder, with no id.")
-    elif (groups := _groups(name, context)) and len(groups) == 1:
-        hand_in.members = groups[0]
-    elif groups:
-        hand_in.attention.append(
-            f"The group {name} has different members in different worksheets. Read this assignment's with "
-            f"`tdkit roster FILE --assignment {context.assignment.name}`."
-        )
-    else:
-        aliases = {moodle_kind(context.assignment.name): number}
-        hand_in.senders.append(Student(number, "" if name == "Participant" else name, aliases=aliases))
-    return hand_in
-
-
-def _groups(name: str, context: Context) -> list[list[Student]]:
-    """Each membership that the group may have for this assignment. A group's id is in no worksheet."""
-    by_worksheet: dict[str, list[Student]] = {}
-    for person in context.people.in_group(name):
-        for kind, group in person.aliases.items():
-            if kind.startswith(GROUP) and squashed(group) == squashed(name):
-                by_worksheet.setdefault(kind.removeprefix(GROUP).strip(), []).append(person)
-    if own := by_worksheet.get(moodle_kind(context.assignment.name)):
-        return [own]
-    # A worksheet that is tied to another assignment speaks only if no other does.
-    untied = [
-        found for kind, found in by_worksheet.items() if kind.startswith(WORKSHEET) or MOODLE not in kind
-    ]
-    memberships = untied or list(by_worksheet.values())
-    return list({tuple(person.id for person in found): found for found in memberships}.values())
-
-
-def _modified_columns(header: list[str]) -> list[int]:
-    """ "Last modified (submission)" and "Last modified (grade)", which start alike in any language."""
-    starts = {at: found[1] for at, cell in enumerate(header) if (found := MODIFIED.fullmatch(cell))}
-    times = Counter(starts.values())
-    return [at for at, start in starts.items() if times[start] == 2][:2]
-
-
 def is_header(cells: list[str]) -> bool:
-    return len(cells) > 5 and bool(_modified_columns(cells))
+    """ "Last modified (submission)" and "Last modified (grade)" have brackets in every language."""
+    return len(cells) > 5 and sum(bool(BRACKETED.fullmatch(cell)) for cell in cells) > 1
 
 
-def _identifier_column(table: Table) -> int:
-    return table.column("Identifier") or next(at for at, cell in enumerate(table.header) if cell)
+def _columns(table: Table) -> dict[str, int | None]:
+    """By their English titles, or else by their order and shape. Empty if it is no worksheet.
 
-
-def recognises(table: Table) -> bool:
-    key = _identifier_column(table)
-    english = None not in (table.column("Identifier"), table.column("Grade", "Maximum Grade", "Status"))
-    foreign = is_header(table.header) and table.column("Student", "Username", "First name") is None
-    return (english or foreign) and any(IDENTIFIER.fullmatch(row[key]) for row in table.rows[:5])
+    The order is: identifier, [name, other keys], status, [dates], [group], [marker], grade, maximum or scale,
+    [workflow state], can be changed, modified (submission), [online text], modified (grade), [comments].
+    """
+    rows = [row for row in table.rows if IDENTIFIER.fullmatch(row[0])]
+    if rows and table.column("Identifier") == 0 and table.column("Grade", "Maximum Grade", "Status"):
+        return {name: table.column(title) for name, title in ENGLISH.items()}
+    dates = [at for at in range(len(table.header)) if all(DATE.fullmatch(row[at]) for row in rows)]
+    modified = [at for at in dates if BRACKETED.fullmatch(table.header[at]) and any(row[at] for row in rows)]
+    if len(modified) < 2 or modified[-2] < 5:
+        return {}
+    maximum = modified[-2] - 2
+    has_workflow = parse_number(rows[0][maximum]) is None and "\n" not in rows[0][maximum]
+    maximum -= has_workflow
+    before = [at for at in range(1, maximum - 1) if at not in dates and all(row[at] for row in rows)]
+    emails = [at for at in before if any(map(_is_address, (row[at] for row in rows)))]
+    # A blind worksheet starts with the status, which many share.
+    is_named = len(before) > 1 and (bool(emails) or 2 * len({row[1] for row in rows}) > len(rows))
+    # Taking another column for the groups is harmless, since no work comes under its words.
+    after = [at for at in before if at > max(emails, default=is_named)][1:]
+    return {
+        "name": 1 if is_named else None,
+        "group": after[-2 if has_workflow and len(after) > 1 else -1] if after else None,
+        "grade": maximum - 1,
+        "scale" if "\n" in rows[0][maximum] else "maximum": maximum,
+        "changeable": modified[-2] - 1,
+        "modified": modified[-1],
+    }
 
 
 def read_roster(table: Table) -> Roster:
-    key = _identifier_column(table)
-    name = table.column("Full name")
-    if table.column("Identifier") is None and table.column(*STATUS) != key + 1:  # else it is blind
-        name = key + 1
-    email = next((at for row in table.rows[:5] for at in range(len(row.cells)) if _is_address(row[at])), None)
+    at = defaultdict(lambda: None, _columns(table))
+    rows = {found[2]: row for row in table.rows if (found := IDENTIFIER.fullmatch(row[0]))}
+    email = next((n for row in table.rows[:5] for n in range(len(row.cells)) if _is_address(row[n])), None)
     number, login = table.column("ID number"), table.column("Username")
-    rows = {found[2]: row for row in table.rows if (found := IDENTIFIER.fullmatch(row[key]))}
 
     def keys(row: Row) -> tuple[str, dict[str, str]]:
-        found = IDENTIFIER.fullmatch(row[key])
+        found = IDENTIFIER.fullmatch(row[0])
         participant = found[2] if found else ""
         return participant, {WORKSHEET: participant, "moodle/sis": row[number], "moodle/login": row[login]}
 
-    people, notes = read_people(
-        table, table.rows, keys, name=name, email=email, group=table.column(*GROUP_TITLES)
-    )
+    people, notes = read_people(table, table.rows, keys, name=at["name"], email=email, group=at["group"])
     people = [replace(person, id=_lasting_id(person)) for person in people]
-    return Roster(
-        "Moodle worksheet", people, "moodle", worksheet=_worksheet(table, rows, key, name), notes=notes
+    first_number, first = next(iter(rows.items()))
+    header = Row(0, table.header)
+    name, grade, modified = (header[at[each]] or ENGLISH[each] for each in ("name", "grade", "modified"))
+    worksheet = Worksheet(
+        table.name,
+        (header[0], name, grade, modified),
+        first[0].removesuffix(first_number),
+        table.maximum(first, at["maximum"]),
+        at["scale"] is not None,
+        {
+            id: Participant(
+                row[at["name"]], row[at["modified"]] or "-", squashed(row[at["changeable"]]) in NO
+            )
+            for id, row in rows.items()
+        },
     )
+    return Roster("Moodle worksheet", people, "moodle", worksheet=worksheet, notes=notes)
 
 
 def _is_address(cell: str) -> bool:
@@ -140,33 +142,6 @@ def _is_address(cell: str) -> bool:
 
 def _lasting_id(person: Student) -> str:
     return person.aliases.get("moodle/login") or person.email or person.aliases.get("moodle/sis") or person.id
-
-
-def _worksheet(table: Table, rows: dict[str, Row], key: int, name: int | None) -> Worksheet:
-    grade, modified = table.column("Grade"), table.column("Last modified (grade)")
-    maximum, changeable = table.column("Maximum Grade"), table.column("Grade can be changed")
-    if table.column("Identifier") is None:
-        submitted, modified = _modified_columns(table.header)
-        named = table.column(table.header[modified].rpartition("(")[2])
-        grade = submitted - 3 if named is None else named
-        maximum, changeable = grade + 1, submitted - 1
-    uses_scale = table.column(*SCALE) is not None
-    first_number, first = next(iter(rows.items()))
-    headers = [
-        usual if at is None else table.header[at]
-        for at, usual in zip((key, name, grade, modified), Worksheet().headers, strict=True)
-    ]
-    return Worksheet(
-        table.name,
-        (headers[0], headers[1], headers[2], headers[3]),
-        first[key].removesuffix(first_number),
-        None if uses_scale else table.maximum(first, maximum),
-        uses_scale,
-        {
-            number: Participant(row[name], row[modified] or "-", squashed(row[changeable]) in NO)
-            for number, row in rows.items()
-        },
-    )
 
 
 def grade_file(export: Export) -> GradeFile:
@@ -179,22 +154,26 @@ def grade_file(export: Export) -> GradeFile:
         )
 
     def number(standing: Standing) -> str:
-        aliases = standing.student.aliases
-        return aliases.get(own) or aliases.get(kind) or _sender(standing)
+        return standing.student.aliases.get(kind) or standing.student.keys.get(own, "")
 
     def obstacle(standing: Standing) -> str:
         # A group's id looks like a participant's, so only a person on a roster is ever sent.
         if not (standing.student.on_roster and number(standing)):
             return "not in Moodle's worksheet"
-        if _sender(standing) not in ("", number(standing)):
-            return "whose work Moodle lists under a namesake"
         return "locked in Moodle" if sheet.participants.get(number(standing), Participant()).locked else ""
 
     # There is no column of comments, since a blank one erases.
     rows = [list(sheet.headers)]
     for standing, grade in export.grades(sheet.maximum, obstacle):
         row = sheet.participants.get(number(standing), Participant(standing.student.name))
+        # Moodle skips a grade above the maximum, as a bonus may be.
+        if sheet.maximum and export.scale and float(grade) > sheet.maximum:
+            grade = number_cell(sheet.maximum)
         rows.append([sheet.prefix + number(standing), as_text_cell(row.name), grade, row.modified])
+    export.tally.remarks.append(
+        "Upload it before any feedback: Moodle skips students whose record is newer than the worksheet,"
+        " unless you tick the upload form's box that allows this."
+    )
     destination = f"the Moodle assignment of {sheet.file}" if kind else "Moodle"
     return GradeFile(csv_bytes(rows, encoding="utf-8-sig"), destination)
 
@@ -206,10 +185,10 @@ def _own_worksheet(export: Export, own: str) -> str:
         (kind, other)
         for person in people
         for kind in export.saved.worksheets.keys() & person.aliases.keys()
-        for other, number in person.aliases.items()
+        for other, number in person.keys.items()
         if is_assignments(other) and number == person.aliases[kind]
     )
-    if any(own in person.aliases for person in people):
+    if any(own in person.keys for person in people):
         return next((kind for (kind, other), _ in shared.most_common() if other == own), "")
     free = export.saved.worksheets.keys() - {kind for kind, _ in shared}
     if len(free) != 1:
@@ -222,18 +201,9 @@ def _own_worksheet(export: Export, own: str) -> str:
 
 def _composed(export: Export) -> Worksheet:
     """A worksheet in the language of the last one read. Its dates let Moodle keep any grade that it has."""
-    export.tally.remarks.append(
-        "This assignment's worksheet has not been read, so its maximum is unchecked, "
-        "and Moodle will skip anyone whom it has graded already."
-    )
+    export.tally.remarks.append("This assignment's worksheet has not been read, so its maximum is unchecked.")
     model = next(reversed(export.saved.worksheets.values()), Worksheet())
     return Worksheet(headers=model.headers, prefix=model.prefix)
-
-
-def _sender(standing: Standing) -> str:
-    """The participant id that this student's own work came in under. A group's folder has none."""
-    parts = NAME.fullmatch(standing.origin) if standing.platform == "moodle" else None
-    return parts["number"] or "" if parts and same_name(parts["name"], standing.student.name) else ""
 
 
 def feedback_path(standing: Standing, assignment: str, file: str) -> str:
@@ -242,7 +212,7 @@ def feedback_path(standing: Standing, assignment: str, file: str) -> str:
         if parts and parts["number"]:
             folder = parts["name"].replace("_", " ") + standing.origin[parts.end("name") :]
             return safe_path(f"{folder}/{file}")
-    number = standing.student.aliases.get(moodle_kind(assignment))
+    number = standing.student.keys.get(moodle_kind(assignment))
     return f"Participant_{number}_assignsubmission_file_/{file}" if number else ""
 
 
@@ -250,7 +220,7 @@ PLATFORM = Platform(
     "moodle",
     "Moodle",
     DownloadFormat(owns, read_download),
-    RosterFormat(recognises, read_roster, is_header),
+    RosterFormat(lambda table: bool(_columns(table)), read_roster, is_header),
     grade_file,
     feedback_path,
 )

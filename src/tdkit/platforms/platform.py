@@ -28,3 +28,5 @@ class Platform:
     grade_file: Callable[[Export], GradeFile] | None = None
     feedback_path: Callable[[Standing, str, str], str] | None = None
     """Where a student's page for an assignment, with this file name, goes in the zip. Empty if nowhere."""
+    wrap_page: Callable[[str, bytes], bytes] = lambda path, page: page
+    """What to put at that path, for a platform that cannot hand out HTML as it is."""

@@ -13,6 +13,7 @@ from tdkit.files import write_if_changed
 from tdkit.reports.class_page import class_page
 from tdkit.reports.student_page import student_page
 from tdkit.reports.summary import Summary, summarise
+from tdkit.reports.withholding import without_key
 from tdkit.standings import ClassStanding, Standing
 
 
@@ -26,7 +27,12 @@ class Feedback:
 
 
 def write_reports(
-    report: ClassStanding, data: Path, *, section: str | None = None, by_section: bool = False
+    report: ClassStanding,
+    data: Path,
+    *,
+    section: str | None = None,
+    by_section: bool = False,
+    withhold: bool = False,
 ) -> Feedback:
     _check_is_current(report)
     sections = _section_paths(report, data)
@@ -37,7 +43,7 @@ def write_reports(
         section = _find_section(section, sections)
         report, target, sections = _only(report, section), sections[section], {}
 
-    pages = {s.student.id: page for s in report.students if (page := _write_page(report, s, data))}
+    pages = {s.student.id: page for s in report.students if (page := _write_page(report, s, data, withhold))}
     links = {student: "../" + quote(page.relative_to(data).as_posix()) for student, page in pages.items()}
     summary = summarise(report)
     write_if_changed(target, class_page(summary, links, section or ""))
@@ -61,12 +67,12 @@ def _has_page(standing: Standing) -> bool:
     return standing.status != "missing" or standing.score is not None or standing.excused
 
 
-def _write_page(report: ClassStanding, standing: Standing, data: Path) -> Path | None:
+def _write_page(report: ClassStanding, standing: Standing, data: Path, withhold: bool) -> Path | None:
     page = data.joinpath("feedback", standing.student.id, report.assignment, f"{report.assignment}.html")
     if not _has_page(standing):
         page.unlink(missing_ok=True)  # It may show work that has since gone to its real owner.
         return None
-    write_if_changed(page, student_page(report, standing))
+    write_if_changed(page, student_page(report, without_key(report, standing) if withhold else standing))
     return page
 
 

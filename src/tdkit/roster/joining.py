@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from tdkit.errors import UserError
-from tdkit.roster.people import GROUP, WORKSHEET, Match, People, handles, is_assignments, moodle_kind
+from tdkit.roster.people import GROUP, WORKSHEET, Match, People, group_kind, handles, moodle_kind
 from tdkit.roster.records import PlatformData, Roster, Worksheet
 from tdkit.roster.student import LINKED, Student
 
@@ -19,8 +19,6 @@ class Joined:
     new: int = 0
     undecided: dict[str, list[str]] = field(default_factory=dict)
     """Students graded before the roster was read, and the people on it whom each could be."""
-    reassigned: bool = False
-    """The roster shows that some work was filed under a namesake."""
 
 
 def join(
@@ -32,24 +30,32 @@ def join(
 ) -> Joined:
     """Adds the roster to `saved` and to the students. Nobody's id changes.
 
-    `links` maps a known student's id to a key of the row that is theirs. `assignment` is a worksheet's own.
+    `links` maps a known student's id to a key of the row that is theirs. `assignment` is the one that its
+    groups and participant ids are for, if that is known.
     """
     people = People(known)
     kind = _save(roster, saved)
-    rows = [_under(kind, row) for row in roster.people] if kind else roster.people
+    groups = group_kind(assignment) if assignment else f"{GROUP} {kind}".strip()
+    rows = [_renamed(row, {WORKSHEET: kind, GROUP: groups}) for row in roster.people]
     matches = people.match(rows)
     _apply_links(links, rows, matches, people)
     joined = Joined(dict(people.by_id))
+    _leave_groups(joined.students, rows, groups)
     for row, match in zip(rows, matches, strict=True):
         if kind and assignment:
-            row = _tied(row, kind, moodle_kind(assignment))
-        person = _merged(joined.students[match.student.id], row, kind) if match.student else people.enrol(row)
+            row = replace(row, aliases=row.aliases | {moodle_kind(assignment): row.aliases[kind]})
+        if match.student:
+            person = _merged(joined.students[match.student.id], row, linked=match.student.id in links)
+        else:
+            person = people.enrol(row)
         joined.students[person.id] = person
         joined.listed.append(person.id)
         joined.new += not match.student
         for rival in match.rivals:
             joined.undecided.setdefault(rival.id, []).append(person.id)
-        _take_keys(person, row, people, joined, linked=person.id in links)
+        # The record that an earlier reading made for a linked row is left empty, and off the roster.
+        if person.id in links and (other := people.match([row])[0].student) and other.id != person.id:
+            joined.students[other.id] = Student(other.id, aliases={LINKED: person.id})
     listed = set(joined.listed)
     joined.undecided = {known: ids for known, ids in joined.undecided.items() if known not in listed}
     return joined
@@ -76,15 +82,18 @@ def _is_copy(sheet: Worksheet, earlier: Worksheet) -> bool:
     return 2 * sum(new == old or not old for new, old in names) > len(shared)
 
 
-def _under(kind: str, row: Student) -> Student:
-    """A worksheet's participant ids and groups are its own."""
-    renamed = {WORKSHEET: kind, GROUP: f"{GROUP} {kind}"}
-    return replace(row, aliases={renamed.get(old, old): key for old, key in row.aliases.items()})
+def _renamed(row: Student, kinds: dict[str, str]) -> Student:
+    return replace(row, aliases={kinds.get(kind, kind): key for kind, key in row.aliases.items()})
 
 
-def _tied(row: Student, kind: str, own: str) -> Student:
-    aliases = {old.replace(f"{GROUP} {kind}", f"{GROUP} {own}"): key for old, key in row.aliases.items()}
-    return replace(row, aliases=aliases | {own: row.aliases[kind]})
+def _leave_groups(students: dict[str, Student], rows: list[Student], kind: str) -> None:
+    """A list gives the whole of each group that it names, within the sections that it covers."""
+    groups = {row.aliases[kind] for row in rows if kind in row.aliases}
+    sections = {row.section for row in rows}
+    for person in list(students.values()):
+        if person.aliases.get(kind) in groups and ("" in sections or person.section in ("", *sections)):
+            aliases = {other: key for other, key in person.aliases.items() if other != kind}
+            students[person.id] = replace(person, aliases=aliases)
 
 
 def _apply_links(links: Mapping[str, str], rows: list[Student], matches: list[Match], people: People) -> None:
@@ -101,9 +110,9 @@ def _apply_links(links: Mapping[str, str], rows: list[Student], matches: list[Ma
         matches[found[0]] = Match(people.by_id[student])
 
 
-def _merged(known: Student, row: Student, kind: str) -> Student:
-    """The roster's word stands wherever it has one. A student may have left a worksheet's group."""
-    aliases = {old: key for old, key in known.aliases.items() if old != f"{GROUP} {kind}"}
+def _merged(known: Student, row: Student, *, linked: bool) -> Student:
+    """The roster's word stands wherever it has one. A download's keys stay open to doubt, unless linked."""
+    said = known.keys if linked else known.aliases if known.on_roster else {}
     return Student(
         known.id,
         row.name or known.name,
@@ -111,25 +120,7 @@ def _merged(known: Student, row: Student, kind: str) -> Student:
         row.last_name or known.last_name,
         row.email or known.email,
         row.section or known.section,
-        aliases | row.aliases,
+        said | row.aliases,
         on_roster=True,
+        matched=known.matched if known.on_roster else known.keys,
     )
-
-
-def _take_keys(person: Student, row: Student, people: People, joined: Joined, *, linked: bool) -> None:
-    """Takes this row's keys from whoever was wrongly given them."""
-    students = joined.students
-    if linked:
-        # The record that an earlier reading made for this row is left empty, and off the roster.
-        for other in people.match([row]):
-            if other.student and other.student.id != person.id:
-                students[other.student.id] = Student(other.student.id, aliases={LINKED: person.id})
-    numbers = {key for kind, key in row.aliases.items() if kind.startswith(WORKSHEET)}
-    for namesake in people.with_name(row.name) if numbers else ():
-        current = students[namesake.id]
-        if current.id != person.id:
-            kept = {
-                k: key for k, key in current.aliases.items() if not (is_assignments(k) and key in numbers)
-            }
-            students[current.id] = replace(current, aliases=kept)
-            joined.reassigned |= kept != current.aliases

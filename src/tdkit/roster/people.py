@@ -22,8 +22,8 @@ FILE = "file"
 GROUP = "group"
 MOODLE = "moodle:"
 WORKSHEET = "moodle:worksheet "
-D2L_LOGIN = "d2l/login"
-"""Some Brightspace sites put it before the name."""
+D2L_KEY = "d2l/key"
+"""The username or student number that some Brightspace sites put before the name."""
 OWN_NUMBERS = ("canvas", "canvas-anonymous", "d2l")
 
 
@@ -44,7 +44,12 @@ def moodle_kind(assignment: str) -> str:
     return MOODLE + assignment
 
 
+def group_kind(assignment: str) -> str:
+    return f"{GROUP} for {assignment}"
+
+
 def same_name(one: str, other: str) -> bool:
+    """In any order of words: enough to confirm a key, but not to link two records."""
     return squashed(one) in _spellings(other) or squashed(other) in _spellings(one)
 
 
@@ -52,6 +57,18 @@ def _spellings(name: str) -> set[str]:
     """The name run together, starting at each of its words: this covers "Last, First" and Canvas's form."""
     parts = words(name)[:8]
     return {"".join(parts[start:] + parts[:start]) for start in range(len(parts))}
+
+
+def _as_spoken(name: str) -> str:
+    last, _, first = name.partition(",")
+    return squashed(first + last)
+
+
+def _in_order(seen: Student, name: str, other: str) -> bool:
+    """James Thomas is not Thomas James. Canvas's downloads run a name together, last name first."""
+    if "canvas" in seen.aliases and not seen.on_roster and len(words(other)) > 1:
+        return squashed(name) != _as_spoken(other)
+    return _as_spoken(name) == _as_spoken(other)
 
 
 def _name_of(person: Student) -> str:
@@ -74,11 +91,11 @@ def handles(person: Student) -> set[str]:
     return {key.casefold() for key in keys | {person.email} | ({person.id} - numbers) if key}
 
 
-def _differ(one: Student, other: Student) -> bool:
+def _differ(seen: Student, keys: dict[str, str]) -> bool:
     """They hold different keys of one kind, so they are two people."""
     return any(
-        _is_key(kind) and other.aliases.get(kind, key).casefold() != key.casefold()
-        for kind, key in one.aliases.items()
+        _is_key(kind) and keys.get(kind, key).casefold() != key.casefold()
+        for kind, key in seen.aliases.items()
     )
 
 
@@ -90,11 +107,10 @@ def _names_differ(one: Student, other: Student) -> bool:
     return bool(one.name and other.name) and not same_name(one.name, other.name)
 
 
-def _is_fuller(one: str, other: str) -> bool:
-    """One name is the other with more: something in front of it, or a middle name."""
-    shorter, longer = sorted((one, other), key=lambda name: len(squashed(name)))
-    parts = set(words(shorter))
-    return squashed(longer).endswith(squashed(shorter)) or (len(parts) > 1 and parts <= set(words(longer)))
+def _share_a_name(one: Student, other: Student) -> bool:
+    """Some Moodle downloads put a group's name in front, and some add a middle name."""
+    shorter, longer = sorted((set(words(one.name)), set(words(other.name))), key=len)
+    return not _names_differ(one, other) or (len(shorter) > 1 and shorter <= longer)
 
 
 def _wins(rank: int, strongest: list[int]) -> bool:
@@ -115,14 +131,11 @@ class People:
         index: dict[tuple[str, str], list[Student]] = defaultdict(list)
         for person in self.by_id.values():
             keys = {("any key", handle) for handle in handles(person)}
-            starts = {"", squashed(person.aliases.get(D2L_LOGIN, ""))}
-            keys |= {("any name", start + name) for name in _spellings(_name_of(person)) for start in starts}
-            for kind, key in person.aliases.items():
-                keys.add((kind, key))
+            keys |= {("any name", name) for name in _spellings(_name_of(person))}
+            for kind, key in person.keys.items():
+                keys.add((GROUP, squashed(key)) if kind.startswith(GROUP) else (kind, key))
                 if kind.startswith(MOODLE):
-                    keys.add((MOODLE, key))
-                elif kind.startswith(GROUP):
-                    keys.add(("any group", squashed(key)))
+                    keys.add((WORKSHEET if kind.startswith(WORKSHEET) else MOODLE, key))
             for entry in keys:
                 index[entry].append(person)
         return index
@@ -136,8 +149,14 @@ class People:
     def with_name(self, name: str) -> list[Student]:
         return self._index.get(("any name", squashed(name)), [])
 
-    def in_group(self, name: str) -> list[Student]:
-        return self._index.get(("any group", squashed(name)), [])
+    def groups_called(self, name: str) -> dict[str, list[str]]:
+        """The ids of its members in each list that has such a group, by the list's kind."""
+        found = defaultdict(list)
+        for person in self.with_alias(GROUP, squashed(name)) if squashed(name) else ():
+            for kind, group in person.aliases.items():
+                if kind.startswith(GROUP) and squashed(group) == squashed(name):
+                    found[kind].append(person.id)
+        return found
 
     def knows(self, key: str) -> bool:
         return key in self.by_id or bool(self.with_key(key))
@@ -181,44 +200,56 @@ class People:
     def _candidates(self, seen: Student) -> Iterator[list[Student]]:
         """Who could be meant, by the strongest evidence first."""
         same_id = [self.by_id[seen.id]] if seen.id in self.by_id else []
-        if seen.aliases:
-            first_keys = [
-                (kind, key) for kind, key in seen.aliases.items() if _is_key(kind) and "/" not in kind
-            ]
-            yield [person for kind, key in first_keys for person in self.with_alias(kind, key)]
-        else:
+        first_keys = [(kind, key) for kind, key in seen.aliases.items() if _is_key(kind) and "/" not in kind]
+        holders = [(kind, person) for kind, key in first_keys for person in self.with_alias(kind, key)]
+        # Moodle numbers its groups apart from its participants, so there the name must agree too.
+        firm = [
+            p
+            for kind, p in holders
+            if kind in p.aliases and (not is_assignments(kind) or _share_a_name(seen, p))
+        ]
+        yield [person for person in firm if person.on_roster]
+        # An id that is a name says no more than the name, once the roster has it twice.
+        if not seen.aliases and sum(person.on_roster for person in self._by_name(seen)) < 2:
             yield same_id or self.with_alias(FILE, seen.id)
-        yield [p for key in sorted(handles(seen)) for p in self.with_key(key) if not _differ(seen, p)]
-        yield self._by_participant(seen)
-        # An id that was a participant id says nothing outside its assignment.
-        same_id = [p for p in same_id if not any(kind.startswith(MOODLE) for kind in p.aliases)]
-        yield [person for person in same_id if not (_differ(seen, person) or _names_differ(seen, person))]
+        yield [p for key in sorted(handles(seen)) for p in self.with_key(key) if not _differ(seen, p.aliases)]
+        # Moodle's worksheet and download for one assignment share their numbers, and neither names it.
+        yield [
+            person
+            for kind, number in first_keys
+            if kind.startswith(MOODLE)
+            for person in self.with_alias(MOODLE if kind.startswith(WORKSHEET) else WORKSHEET, number)
+            if _share_a_name(seen, person)
+            and not (_differ(seen, person.aliases) or _emails_differ(seen, person))
+        ]
+        yield [person for kind, person in holders if kind in person.aliases and not person.on_roster]
+        # An id that was a platform's own number says nothing on another, or in another Moodle assignment.
+        yield [
+            person
+            for person in same_id
+            if (not person.keys or seen.id.casefold() in handles(person))
+            and seen.id not in (key for kind, key in person.keys.items() if kind == "d2l" or ":" in kind)
+            and not (_differ(seen, person.aliases) or _names_differ(seen, person))
+        ]
         yield self._by_name(seen)
-
-    def _by_participant(self, seen: Student) -> list[Student]:
-        """Links Moodle's worksheet and download for one assignment, neither of which names it."""
-        for kind, number in seen.aliases.items():
-            if kind.startswith(MOODLE):
-                return [p for p in self.with_alias(MOODLE, number) if self._is_participant(seen, kind, p)]
-        return []
-
-    def _is_participant(self, seen: Student, kind: str, person: Student) -> bool:
-        number = seen.aliases[kind]
-        spent = is_assignments(kind) and any(
-            key == number and is_assignments(other) for other, key in person.aliases.items()
-        )
-        # Some downloads put a group's name before the student's; a group's own id may equal a participant's.
-        someone_else = _names_differ(seen, person) and not _is_fuller(seen.name, person.name)
-        return not (spent or someone_else or _differ(seen, person) or _emails_differ(seen, person))
+        # They were matched before, and have changed their name since.
+        yield [person for kind, person in holders if kind in person.matched and not self.with_name(seen.name)]
 
     def _by_name(self, seen: Student) -> list[Student]:
         name = seen.name or ("" if seen.aliases else seen.id)
-        with_login = self.with_name(f"{seen.aliases[D2L_LOGIN]} {name}") if D2L_LOGIN in seen.aliases else []
-        found = [p for p in with_login or self.with_name(name) if p.name or seen.name]
+        found = [
+            p for p in self.with_name(name) if (p.name or seen.name) and _in_order(seen, name, _name_of(p))
+        ]
+        if not found:
+            key, _, rest = name.partition(" ")
+            return [person for person in self.with_key(key) if rest and same_name(rest, person.name)]
         if len(found) > 1:
-            # Accents may tell two names apart; an order of words never does.
+            # Accents may tell two names apart.
             letters = sorted(filter(str.isalnum, name.casefold()))
             found = [p for p in found if sorted(filter(str.isalnum, p.name.casefold())) == letters] or found
-        possible = [p for p in found if not (_differ(seen, p) or _emails_differ(seen, p))]
+        possible = [p for p in found if not (_differ(seen, p.keys) or _emails_differ(seen, p))]
+        if D2L_KEY in seen.aliases:
+            # The key would have found a person whose keys are all known.
+            possible = [person for person in possible if not {"d2l-id", "d2l/login"} <= person.aliases.keys()]
         # One namesake's being taken does not prove that this is the other.
         return found if possible and len(found) > 1 else possible

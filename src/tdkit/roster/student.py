@@ -22,8 +22,14 @@ class Student(Struct, frozen=True):
     email: str = ""
     section: str = ""
     aliases: dict[str, str] = {}
-    """Other keys for this person, by kind: {"canvas": "40117", "moodle:hw1-updates": "88231"}."""
+    """Other keys for this person, by kind: {"canvas": "40117", "canvas/login": "mquillon"}."""
     on_roster: bool = False
+    matched: dict[str, str] = {}
+    """The keys of downloads that were matched to this person. A better roster may move them."""
+
+    @property
+    def keys(self) -> dict[str, str]:
+        return self.matched | self.aliases
 
 
 def safe_id(text: str) -> str:

@@ -13,7 +13,22 @@ from tdkit.files import write_atomically
 from tdkit.scaffold.shipped import ORIGINAL, Shipped, read_files
 
 TEMPLATE = Path(__file__).parent / "template"
-_IGNORED = "term/\ntdkit-demo/\n.venv/\n__pycache__/\n.ipynb_checkpoints/\n.pytest_cache/\n"
+_IGNORED = """\
+# Rosters, downloads and marks get many names, so only what is listed here goes into git.
+/*
+!/.*
+!/*.md
+!/assignments/
+!/autograder/
+!/solutions/
+!/course.toml
+!/pytest.ini
+term/
+.venv/
+__pycache__/
+.ipynb_checkpoints/
+.pytest_cache/
+"""
 
 
 def create_course(root: Path, seed: int | None = None) -> Course:
@@ -27,6 +42,8 @@ def create_course(root: Path, seed: int | None = None) -> Course:
     if root.exists() and not root.is_dir():
         raise UserError(f"{root} is a file. Give a folder for the course.")
     refuse_to_overwrite(root, ["course.toml", *files])
+    root.mkdir(parents=True, exist_ok=True)
+    root.chmod(0o700)
     ignore = root / ".gitignore"
     write_atomically(ignore, (ignore.read_bytes() + b"\n" if ignore.exists() else b"") + _IGNORED.encode())
     if not (root / "README.md").exists():

@@ -158,8 +158,6 @@ def _row(line: int, cells: list[str]) -> Row | None:
 
 
 def _clean(cell: str) -> str:
-    if not (cell.isascii() and cell.isprintable()):
-        cell = unicodedata.normalize("NFC", INVISIBLE.sub("", cell))
-    cell = cell.strip()
+    cell = INVISIBLE.sub("", cell).strip()
     forced = FORCED_TEXT.fullmatch(cell)
     return forced[1] or forced[2] or "" if forced else cell

@@ -31,7 +31,7 @@ _CLONE_THREAD = 0x10000
 def compile_filter(*, writes: bool) -> bytes:
     """The BPF program. `writes` is for when something else keeps writing to the scratch folder."""
     rules = pyseccomp.SyscallFilter(ERRNO(errno.EPERM))
-    for name in _ALLOWED.split():
+    for name in _known(_ALLOWED):
         rules.add_rule(ALLOW, name)
     for name, commands in (("fcntl", _FCNTL), ("ioctl", _IOCTL)):
         for command in commands:
@@ -43,7 +43,7 @@ def compile_filter(*, writes: bool) -> bytes:
         ALLOW, "socketpair", Arg(0, EQ, socket.AF_UNIX), Arg(1, MASKED_EQ, 0xF, socket.SOCK_STREAM)
     )
     # Their flags are out of a filter's sight. This answer makes libc use the older calls.
-    for name in ("clone3", "openat2"):
+    for name in _known("clone3 openat2"):
         rules.add_rule(ERRNO(errno.ENOSYS), name)
 
     change = ALLOW if writes else ERRNO(errno.EROFS)
@@ -60,3 +60,8 @@ def compile_filter(*, writes: bool) -> bytes:
         rules.export_bpf(program)
         program.seek(0)
         return program.read()
+
+
+def _known(names: str) -> list[str]:
+    """An older libseccomp has no name for the newest calls, which then fail like any other."""
+    return [name for name in names.split() if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name) != -1]
