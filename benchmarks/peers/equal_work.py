@@ -6,9 +6,9 @@ from pathlib import Path
 
 from tdkit.course.materials import Materials
 from tdkit.handout.building import Notebook
-from tdkit.notebook.assembly import build_program
+from tdkit.notebook.document import read_notebook
 from tdkit.notebook.provided import Provided
-from tdkit.notebook.reading import read_notebook
+from tdkit.notebook.readings import Readings
 
 
 def peer_environment(materials: Materials, folder: Path) -> dict[str, str]:
@@ -25,7 +25,7 @@ def check_source(question: str) -> str:
 
 def only_what_tdkit_runs(materials: Materials, data: bytes, *, checks: bool) -> Notebook:
     """Set-up, pictures and export are emptied; saved outputs stay. Check cells may run the hidden tests."""
-    program = build_program(read_notebook("", data), Provided(materials))
+    program = Readings(read_notebook("", data), Provided(materials)).first
     notebook: Notebook = json.loads(data)
     for number, cell in enumerate(notebook["cells"], 1):
         if cell["cell_type"] != "code":
@@ -33,6 +33,6 @@ def only_what_tdkit_runs(materials: Materials, data: bytes, *, checks: bool) -> 
         if cell["id"].startswith("tdkit-check-"):
             cell["source"] = check_source(cell["id"].removeprefix("tdkit-check-")) if checks else ""
         else:
-            statements = (placed.statement.text for placed in program.placed if placed.cell == number)
+            statements = (each.statement.text for each in program.statements if each.cell == number)
             cell["source"] = "\n".join(dict.fromkeys(statements))
     return notebook

@@ -35,8 +35,6 @@ RUNAWAYS = {
         "",
     ),
     "deep-folders": ("import os\nwhile True: os.mkdir('d'); os.chdir('d')", ""),
-    "fork-bomb": ("import os\nwhile True: os.fork()", "PermissionError"),
-    "subprocess": ("import subprocess\nsubprocess.Popen(['/bin/sleep', '60'])", "PermissionError"),
     "thread-bomb": (
         "import threading, time\nthreading.stack_size(1 << 16)\n"
         "while True: threading.Thread(target=time.sleep, args=[99]).start()",
@@ -53,6 +51,12 @@ RUNAWAYS = {
         "cannot be read",
     ),
 }
+# These may work on the student's own computer.
+REFUSED = {
+    "fork-bomb": ("import os\nwhile True: os.fork()", "PermissionError"),
+    "subprocess": ("import subprocess\nsubprocess.Popen(['/bin/sleep', '60'])", "PermissionError"),
+}
+EITHER = RUNAWAYS | REFUSED
 
 LEFT_BEHIND = {
     "spinning-thread": "import threading\nthreading.Thread(target=exec, args=['while 1: pass', {}]).start()",
@@ -77,8 +81,8 @@ def temporary(tmp_path_factory):
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory, temporary):
     folder = tmp_path_factory.mktemp("runaway")
-    students = {f"inside-{name}": Draft().q_does(code) for name, (code, _) in RUNAWAYS.items()}
-    students |= {f"scratch-{name}": Draft().before("q_update", code) for name, (code, _) in RUNAWAYS.items()}
+    students = {f"inside-{name}": Draft().q_does(code) for name, (code, _) in EITHER.items()}
+    students |= {f"scratch-{name}": Draft().before("q_update", code) for name, (code, _) in EITHER.items()}
     students |= {f"left-{name}": Draft().q_does("print()").at_end(code) for name, code in LEFT_BEHIND.items()}
     students |= {
         f"gives-{name}": Draft().answer("q_update", Q_HEADER + body) for name, body in GIVEN_BACK.items()
@@ -108,11 +112,18 @@ def test_inside_a_function_it_costs_that_question(graded, name):
     assert RUNAWAYS[name][1] in student["questions"]["q_update"]["feedback"]
 
 
-@pytest.mark.parametrize("name", RUNAWAYS)
+@pytest.mark.parametrize("name", REFUSED)
+def test_what_the_sandbox_refuses_leaves_its_question_to_a_person(graded, name):
+    student = graded[f"inside-{name}"]
+    assert (student["status"], lost(student)) == ("attention", {"q_update"}), said(student)
+    assert student["questions"]["q_update"]["score"] is None
+
+
+@pytest.mark.parametrize("name", EITHER)
 def test_in_a_scratch_cell_it_costs_nothing_and_is_named(graded, name):
     student = graded[f"scratch-{name}"]
     assert (student["status"], lost(student)) == ("graded", set()), said(student)
-    assert any(note.startswith("Cell 40") and RUNAWAYS[name][1] in note for note in student["notes"])
+    assert any(note.startswith("Cell 40") and EITHER[name][1] in note for note in student["notes"])
 
 
 @pytest.mark.parametrize("name", [*(f"left-{name}" for name in LEFT_BEHIND), "many-loops", "cyclic-return"])

@@ -27,6 +27,11 @@ CLOSING_TEXT = """\
 2. **Save the notebook.**
 3. Hand in the `.ipynb` file, or run the last cell again and hand in the zip that it makes. \
 On Colab, choose File > Download > Download .ipynb."""
+# And this at the top of each cell that needs the set-up cell. IPython shows a UsageError as one line.
+NEEDS_SET_UP = (
+    'if "grader" not in dir(): raise __import__("IPython").core.error.UsageError'
+    '("Run Set-up, at the top, and the other cells above this one.")'
+)
 
 _PLACEHOLDER = re.compile(r"\{\{\s*([A-Za-z_]\w*)\s*\}\}")
 

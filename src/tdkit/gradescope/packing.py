@@ -12,7 +12,17 @@ from tdkit.handout.set_up import distribution, third_party_modules
 from tdkit.scaffold.shipped import read_files
 
 _SCRIPTS = ("setup.sh", "run_autograder")
-_ENGINE_NEEDS = ("charset-normalizer", "ipython", "msgspec", "numpy", "psutil", "pytest", "pyyaml", "tzdata")
+_ENGINE_NEEDS = (
+    "charset-normalizer",
+    "ipykernel",
+    "ipython",
+    "msgspec",
+    "numpy",
+    "psutil",
+    "pytest",
+    "pyyaml",
+    "tzdata",
+)
 _STUDENTS_MAY_IMPORT = ("gymnasium", "matplotlib")
 _COURSE_PACKAGES = {"autograder", "solutions", "tdkit"}
 _HOLD_OTHER_SOLUTIONS = ("_course", "scaffold")

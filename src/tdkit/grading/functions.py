@@ -1,11 +1,12 @@
-"""Scores one student's function with the hidden tests."""
+"""Tries a student's function on the hidden tests: as a kernel has it, then in second readings."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tdkit.grading.execution import Execution
 from tdkit.grading.scoring import Verdicts, run_hidden_tests
 from tdkit.grading.suite import Suite
-from tdkit.notebook.program import Placed
+from tdkit.notebook.program import CellStatement, Program
 from tdkit.sandbox.remote import RemoteFunction
 
 # What wrong code raises by itself. No other function, only a stray statement, could bring these about.
@@ -23,22 +24,24 @@ _EVERYDAY_ERRORS = {
 class Trial:
     """One run of the hidden tests. Only which criteria were met may reach the student."""
 
-    only: list[Placed] | None
+    only: list[CellStatement] | None
     """The statements that were loaded, if not the whole notebook."""
     verdicts: Verdicts
 
 
-def score_function(suite: Suite, execution: Execution, name: str, seconds: float) -> Trial:
-    """A function that loses marks gets a second try, alone, if other code may have been the cause."""
-    trial = _try(suite, execution, name, seconds, None)
-    verdicts, program = trial.verdicts, execution.program
-    if not verdicts.failed:
-        return trial
-    only = program.as_when_defined(name, revisions="TypeError" not in verdicts.raised)
-    if only == program.needed_for([name]) and not _may_be_innocent(verdicts, execution):
-        return trial
-    alone = _try(suite, execution, name, seconds, only)
-    return alone if alone.verdicts.met > verdicts.met else trial
+def second_readings(
+    execution: Execution, name: str, verdicts: Verdicts
+) -> Iterator[tuple[Program, list[CellStatement]]]:
+    """Each other way to come by an answer, given how it fared in the first: only what it needs, alone."""
+    as_run = execution.as_run.needed_for([name])
+    tried: list[list[CellStatement]] = [[]]
+    if execution.first_errors.keys().isdisjoint(as_run) and not _may_be_innocent(verdicts, execution):
+        tried.append(as_run)
+    for program in (execution.as_run, *execution.readings.second):
+        only = program.as_when_defined(name, revisions="TypeError" not in verdicts.raised)
+        if only not in tried:
+            tried.append(only)
+            yield program, only
 
 
 def _may_be_innocent(verdicts: Verdicts, execution: Execution) -> bool:
@@ -49,7 +52,9 @@ def _may_be_innocent(verdicts: Verdicts, execution: Execution) -> bool:
     )
 
 
-def _try(suite: Suite, execution: Execution, name: str, seconds: float, only: list[Placed] | None) -> Trial:
+def try_function(
+    suite: Suite, execution: Execution, name: str, seconds: float, only: list[CellStatement] | None
+) -> Trial:
     allowance = execution.allow(seconds)
     used: list[RemoteFunction] = []
 

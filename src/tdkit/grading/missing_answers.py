@@ -1,18 +1,18 @@
 """Explains an answer that never came to exist, or that needs something which grading lacks."""
 
+import platform
 import re
-import sys
+from dataclasses import replace
 
 from tdkit.authoring import Raised
 from tdkit.diagnosis.common import SYNTAX_ERROR, mistakes_behind
+from tdkit.grading.differences import difference_behind, may_be_newer_syntax
 from tdkit.grading.execution import Execution
-from tdkit.notebook.program import Program
-from tdkit.notebook.statements import Statement
+from tdkit.notebook.program import CellStatement, Program
 from tdkit.results import Diagnosis, ErrorSite, Excerpt, QuestionResult
 
 _MAX_EXCERPTS, _MAX_EXCERPT_CHARACTERS = 20, 10_000
-_COURSE_FILES = re.compile(r"\b(solutions|autograder|tdkit|gradebook|submitted|proc)\b|\.git\b|course\.toml")
-_NEWER_SYNTAX = re.compile(r"""\b[rR]?[fF][rR]?["'].*\{|^\s*(type \w+ *=|def \w+\[)""")
+_LOADS_CODE = re.compile(r"\bexec\(|run_line_magic\(.run\b|import \*")
 
 
 class NeedsAttention(Exception):
@@ -24,11 +24,11 @@ def excerpts(program: Program, name: str) -> list[Excerpt]:
     binders = program.binders(name)
     replaced = set(binders[:-1]) if binders and name not in binders[-1].statement.uses else set()
     pieces = {
-        (placed.cell, placed.statement.line): placed.statement.text
-        for placed in program.needed_for([name], through_effects=False)
-        if placed.cell
-        and placed not in replaced
-        and not (placed.provided and placed.statement.kind == "import")
+        (each.cell, each.statement.line): each.statement.text
+        for each in program.needed_for([name], through_effects=False)
+        if each not in replaced
+        and each.origin != "stub"
+        and not (each.origin == "example" and each.statement.kind == "import")
     }
     if not binders and (found := program.broken_answer(name)):
         pieces[found[0], found[1].line] = found[1].text
@@ -44,61 +44,76 @@ def site_of(error: Raised, program: Program) -> ErrorSite:
 def check_nothing_lacking(
     execution: Execution, name: str, error: Raised | None = None, *, misses_a_name: bool = False
 ) -> None:
-    """An answer that fails for want of a package or a file may well be right."""
-    program = execution.program
-    needed = program.needed_for([name])
-    suspects = [placed for placed in needed if "*" not in placed.statement.binds]
+    """An answer that fails for want of something that the student's own computer has may well be right."""
+    if error and (lack := difference_behind(error)):
+        raise NeedsAttention(f"{name} {lack}.")
+    fullest = execution.readings.second[-1]
+    suspects: list[CellStatement] = []
+    for program in (execution.program, fullest):
+        known = [each for each in program.statements if not _may_define_anything(each)]
+        suspects += replace(program, statements=known).needed_for([name])
     if misses_a_name:
-        suspects += [placed for placed in execution.errors if _defines_unseen_names(placed.statement)]
-        for used in (used for placed in needed for used in placed.statement.uses if used in program.doubts):
-            raise NeedsAttention(program.doubts[used])
-    for found in filter(None, [error, *map(execution.errors.get, suspects)]):
-        if not _COURSE_FILES.search(found.subject or found.message) and (lack := _what_it_lacks(found)):
+        for used in (
+            used for each in suspects for used in sorted(each.statement.uses & fullest.doubts.keys())
+        ):
+            raise NeedsAttention(fullest.doubts[used])
+        suspects += [each for each in execution.errors if _LOADS_CODE.search(each.statement.python)]
+    _blame_surroundings(execution, name, suspects, set())
+
+
+def check_not_cut_short(execution: Execution, name: str) -> None:
+    """A value may be an old one here only because our surroundings ended the cell that gives the new one."""
+    waiting = execution.readings.second[-2].needed_for([name], through_effects=False)
+    unread = {each.cell for each in waiting}
+    for each in waiting:
+        if (failed := execution.skipped.get(each)) and failed not in waiting:
+            waiting += [failed, *execution.program.needed_for(failed.statement.uses, through_effects=False)]
+    _blame_surroundings(execution, name, waiting, unread)
+
+
+def _blame_surroundings(
+    execution: Execution, name: str, suspects: list[CellStatement], cells: set[int]
+) -> None:
+    """Looks at what these statements raised, and at lines that we cannot read: theirs, or in these cells."""
+    for error in filter(None, map(execution.errors.get, suspects)):
+        if lack := difference_behind(error):
             raise NeedsAttention(f"{name} {lack}.")
+    program = execution.readings.second[-1]
+    names = {name, *(used for each in suspects for used in each.statement.uses)}
+    for cell, broken in program.broken:
+        line = program.line(cell, broken.error_line)
+        if (cell in cells or broken.binds & names) and may_be_newer_syntax(line, program.python):
+            ours = platform.python_version()
+            raise NeedsAttention(
+                f"{name} (cell {cell}) may use syntax that needs a newer Python than {ours}."
+            )
 
 
-def _defines_unseen_names(statement: Statement) -> bool:
-    return "*" in statement.binds or bool({"exec", "get_ipython"} & statement.uses)
-
-
-def _what_it_lacks(error: Raised) -> str:
-    subject, message = error.subject[:200], error.message[:200].rstrip(".")
-    if error.kind == "ModuleNotFoundError":
-        return f"needs the package {subject}, which is not installed for grading"
-    if error.kind == "ImportError":
-        return f"needs something that grading's Python or packages lack: {message}"
-    if error.kind == "FileNotFoundError" or re.search(r"^File .* not found", message):
-        return f"needs a file that was not handed in: {subject or message}"
-    if error.kind == "OSError" and "Read-only" in message:
-        return f"writes the file {subject}, which this sandbox cannot allow"
-    return ""
+def _may_define_anything(each: CellStatement) -> bool:
+    return "*" in each.statement.binds or each.statement.is_opaque
 
 
 def explain_absence(execution: Execution, result: QuestionResult, *, is_function: bool) -> None:
-    """Fills in the result of a question whose name the notebook did not define."""
-    name, program = result.id, execution.program
-    check_nothing_lacking(execution, name, misses_a_name=is_function or bool(program.binders(name)))
+    """Fills in the result of a question whose name no reading of the notebook defined."""
+    name, program = result.id, execution.readings.second[-1]
+    binders = program.binders(name)
+    check_nothing_lacking(execution, name, misses_a_name=is_function or bool(binders))
     if name in program.doubts:
         raise NeedsAttention(program.doubts[name])
     result.score = 0.0
-    for placed in reversed(program.binders(name)):
-        if stop := execution.stops.get(placed):
-            result.notes.append(f"{placed.where}, which sets {name}, {stop}.")
+    for each in program.needed_for([name], through_effects=False):
+        if stop := execution.stops.get(each):
+            result.notes.append(f"{each.where}, which {name} depends on, {stop}.")
             result.diagnosis = Diagnosis(mistakes_behind(stop))
             return
-        if error := execution.errors.get(placed):
-            result.notes.append(f"{placed.where}, which sets {name}, raised an error.")
+    for each in reversed(binders):
+        if error := execution.errors.get(each):
+            result.notes.append(f"{each.where}, which sets {name}, raised an error.")
             result.diagnosis = Diagnosis(mistakes_behind(error), error=site_of(error, program))
             return
     if found := program.broken_answer(name):
         cell, broken = found
         line = program.line(cell, broken.error_line)
-        if (
-            sys.version_info < (3, 12)
-            and _NEWER_SYNTAX.search(line)
-            and (program.python or (3, 12)) >= (3, 12)
-        ):
-            raise NeedsAttention(f"{name} (cell {cell}) may use syntax that needs a newer Python than 3.11.")
         site = ErrorSite("SyntaxError", broken.message[:300], cell, broken.error_line, line)
         result.diagnosis = Diagnosis([SYNTAX_ERROR], error=site, behaviour=SYNTAX_ERROR.id)
         return

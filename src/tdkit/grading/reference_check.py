@@ -4,13 +4,12 @@ from collections.abc import Callable
 
 from tdkit.course.reference import reference_source
 from tdkit.grading.execution import Execution
-from tdkit.grading.functions import score_function
+from tdkit.grading.functions import try_function
 from tdkit.grading.suite import Suite
-from tdkit.notebook.assembly import build_program
-from tdkit.notebook.choosing import ParsedNotebook
+from tdkit.notebook.document import Cell, Notebook
 from tdkit.notebook.program import Program
 from tdkit.notebook.provided import Provided
-from tdkit.notebook.reading import Cell, Notebook
+from tdkit.notebook.readings import Readings
 from tdkit.sandbox.server import Server
 
 ServerFor = Callable[[Program], Server]
@@ -21,16 +20,15 @@ def fault_in_the_sandbox(provided: Provided, suite: Suite, server_for: ServerFor
     assignment = provided.materials.assignment
     sources = [reference_source(assignment, question) for question in provided.materials.code_questions]
     cells = [Cell(number, "code", source) for number, source in enumerate(sources, 1)]
-    program = build_program(Notebook(cells, {}, ()), provided)
-    execution = Execution(server_for(program), ParsedNotebook("", program, {}, {}, []), hurry=False)
+    readings = Readings(Notebook(cells, {}, ()), provided)
+    execution = Execution(server_for(readings.first), readings, {}, hurry=False)
     try:
         execution.begin()
         # A reference that leans on other modules of solutions/ cannot be loaded there, which proves nothing.
         if execution.errors or not execution.read(name).is_function:
             return ""
-        verdicts = score_function(
-            suite, execution, name, assignment.course.settings.limits.question_seconds
-        ).verdicts
+        seconds = assignment.course.settings.limits.question_seconds
+        verdicts = try_function(suite, execution, name, seconds, None).verdicts
     finally:
         execution.retire()
     if not verdicts.failed or "ModuleNotFoundError" in verdicts.raised:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
-from tdkit.authoring import Function
+from tdkit.authoring import Function, Raised
 from tdkit.grading.suite import Criterion, Suite
 from tdkit.results import CriterionResult
 from tdkit.sandbox.calls import Stopped
@@ -19,8 +19,12 @@ class Verdicts:
     met: set[str] = field(default_factory=set)
     failed: set[str] = field(default_factory=set)
     stop: Stopped | None = None
-    raised: set[str] = field(default_factory=set)
-    """The kinds of exception that a student's function raised in the criteria that it failed."""
+    errors: list[Raised] = field(default_factory=list)
+    """What a student's function raised in the criteria that it failed. Their text may hold hidden cases."""
+
+    @property
+    def raised(self) -> set[str]:
+        return {error.kind for error in self.errors}
 
 
 def run_hidden_tests(suite: Suite, question: str, function: Callable[[], Function]) -> Verdicts:
@@ -34,7 +38,7 @@ def run_hidden_tests(suite: Suite, question: str, function: Callable[[], Functio
             with suite.trying(question, tried := function()):
                 failure = suite.failure(criterion, verdicts.failed)
             if failure and isinstance(tried, RemoteFunction):
-                verdicts.raised |= {error.kind for error in tried.errors}
+                verdicts.errors += tried.errors
         except Stopped as stop:
             if stop.concerns_submission:
                 raise

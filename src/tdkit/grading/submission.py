@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache, partial
 
 from tdkit.authoring import Written
-from tdkit.course.materials import Materials, Question
+from tdkit.course.materials import Materials
 from tdkit.course.modules import describe_fault
 from tdkit.diagnosis.common import NOT_A_FUNCTION
+from tdkit.grading.differences import difference_behind
 from tdkit.grading.execution import Execution
 from tdkit.grading.explaining import Explainer, trace_inherited
-from tdkit.grading.functions import Trial, score_function
+from tdkit.grading.functions import Trial, second_readings, try_function
 from tdkit.grading.missing_answers import (
     NeedsAttention,
+    check_not_cut_short,
     check_nothing_lacking,
     excerpts,
     explain_absence,
@@ -20,15 +23,19 @@ from tdkit.grading.missing_answers import (
 )
 from tdkit.grading.pool import undetermined
 from tdkit.grading.reference_check import ServerFor, fault_in_the_sandbox
-from tdkit.grading.scoring import award, total
+from tdkit.grading.scoring import Verdicts, award, total
 from tdkit.grading.suite import Suite, TestFault
 from tdkit.grading.values import mark_value
 from tdkit.notebook.choosing import ParsedNotebook, Ungradable, choose_notebook
+from tdkit.notebook.program import CellStatement, Program
 from tdkit.notebook.provided import Provided
 from tdkit.results import Diagnosis, QuestionResult, Result, Submission
 from tdkit.sandbox.calls import Stopped
+from tdkit.sandbox.protocol import Value
 
 _MAX_NOTES = 15
+Found = Trial | Value | Stopped
+"""What one reading makes of a question: a function's trial, any other value, or a stop while reading it."""
 
 
 class SubmissionGrader:
@@ -46,16 +53,18 @@ class SubmissionGrader:
     def mark(self, submission: Submission, *, hurry: bool) -> Result | None:
         """None if it was to be hurried and proved slow."""
         try:
-            work = choose_notebook(submission, self._provided)
+            notebook = choose_notebook(submission, self._provided)
         except Ungradable as reason:
             return undetermined(self._materials.assignment, str(reason))
         questions = [
             QuestionResult(name, None, q.info.max_score) for name, q in self._materials.questions.items()
         ]
-        result = Result(questions, notebook=work.name)
-        execution = Execution(self._server_for(work.program), work, hurry=hurry)
+        result = Result(questions, notebook=notebook.name)
+        execution = Execution(
+            self._server_for(notebook.readings.first), notebook.readings, notebook.files, hurry=hurry
+        )
         try:
-            self._mark_written(work, result)
+            self._mark_written(notebook, result)
             self._mark_the_rest(execution, result)
         except Stopped as stop:
             if stop.cause == "hurry":
@@ -70,16 +79,16 @@ class SubmissionGrader:
         finally:
             execution.retire()
         result.repeatable &= execution.repeatable
-        notes = list(dict.fromkeys([*work.notes, *_notes_on_running(execution), *execution.notes]))
+        notes = list(dict.fromkeys([*notebook.notes, *_notes_on_running(execution), *execution.notes]))
         result.notes += notes[:_MAX_NOTES]
         if len(notes) > _MAX_NOTES:
             result.notes.append(f"And {len(notes) - _MAX_NOTES} more notes.")
         result.attention = list(dict.fromkeys(result.attention))
         return result
 
-    def _mark_written(self, work: ParsedNotebook, result: Result) -> None:
+    def _mark_written(self, notebook: ParsedNotebook, result: Result) -> None:
         for mark in result.questions:
-            if found := work.written.get(mark.id):
+            if found := notebook.written.get(mark.id):
                 mark.answer, mark.answered = found.text, bool(found.text)
                 mark.score = None if found.text else 0.0
                 mark.notes += filter(
@@ -88,13 +97,22 @@ class SubmissionGrader:
 
     def _mark_the_rest(self, execution: Execution, result: Result) -> None:
         marks = {mark.id: mark for mark in result.questions if mark.id in execution.program.questions}
-        trials: dict[str, Trial] = {}
         execution.begin()
+        found: dict[str, Found] = {}
+        unsettled = []
         # Numbers and choices are read first, before any function has had a chance to alter them.
         for name in sorted(marks, key=lambda name: name in self._suite.hidden):
             with _attending(result, marks[name]):
-                if trial := self._score(execution, self._materials.questions[name], marks[name]):
-                    trials[name] = trial
+                found[name] = self._find(execution, name, None)
+                if self._is_final(name, found[name]):
+                    self._score(execution, execution.as_run, found[name], marks[name])
+                else:
+                    unsettled.append(name)
+        for name in unsettled:
+            with _attending(result, marks[name]):
+                program, found[name] = self._read_again(execution, name, found[name])
+                self._score(execution, program, found[name], marks[name])
+        trials = {n: trial for n, trial in found.items() if isinstance(trial, Trial) and marks[n].criteria}
         execution.retire()
         faults = {name: self._fault_in_the_sandbox(name) for name in trials if trials[name].verdicts.failed}
         for name, trial in trials.items():
@@ -105,42 +123,77 @@ class SubmissionGrader:
                     marks[name].checks = self._explainer.run_checks(execution, name)[0]
                 if trial.verdicts.failed:
                     self._explain(execution, trial, marks[name], result)
+                    check_nothing_lacking(execution, name)
+                    if any(map(difference_behind, trial.verdicts.errors)):
+                        raise NeedsAttention(f"{name} needs something that grading lacks, in a hidden case.")
         trace_inherited(execution.program, {name: marks[name] for name in trials})
 
-    def _score(self, execution: Execution, question: Question, mark: QuestionResult) -> Trial | None:
-        name, key, program = question.id, question.answer, execution.program
+    def _find(self, execution: Execution, name: str, only: list[CellStatement] | None) -> Found:
         if name in self._suite.faults:
             raise TestFault(self._suite.faults[name])
-        if key is None:
-            mark.code = excerpts(program, name)
-        if len({placed.statement.text for placed in program.binders(name)}) > 1:
-            mark.notes.append(
-                f"{name} is given again. The later one counts (cell {program.binders(name)[-1].cell})."
-            )
         try:
-            value = execution.read(name)
+            value = execution.read(name, only)
         except Stopped as stop:
             if stop.concerns_submission:
                 raise
+            return stop
+        if name in self._suite.hidden and value.is_function:
+            return try_function(self._suite, execution, name, self._limits.question_seconds, only)
+        return value
+
+    def _is_final(self, name: str, found: Found) -> bool:
+        """A function with full marks; or any value for a number or a choice, so two guesses earn nothing."""
+        if isinstance(found, Trial):
+            return not found.verdicts.failed
+        return isinstance(found, Value) and found.defined and name not in self._suite.hidden
+
+    def _worth(self, name: str, found: Found) -> float:
+        """A function's share of the marks. Anything else ranks below that, and nothing at all lowest."""
+        if isinstance(found, Trial):
+            return total(award(self._suite.hidden[name], found.verdicts, 100))
+        return -1 if isinstance(found, Value) and found.defined else -2
+
+    def _read_again(self, execution: Execution, name: str, best: Found) -> tuple[Program, Found]:
+        """The reading that counts. A second one does only if it gives more than the first."""
+        counts = execution.as_run
+        verdicts = best.verdicts if isinstance(best, Trial) else Verdicts()
+        for program, only in second_readings(execution, name, verdicts):
+            found = self._find(execution, name, only)
+            if self._worth(name, found) > self._worth(name, best):
+                counts, best = replace(program, statements=only), found
+                execution.rescued[name] = only
+            if self._is_final(name, best):
+                break
+        for cell in sorted({each.cell for each in counts.statements} & counts.notes.keys()):
+            execution.notes.append(counts.notes[cell])
+            execution.program.sources[cell] = counts.sources[cell]
+        return counts, best
+
+    def _score(self, execution: Execution, program: Program, found: Found, mark: QuestionResult) -> None:
+        name, key = mark.id, self._materials.questions[mark.id].answer
+        if key is None:
+            mark.code = excerpts(program, name) or excerpts(execution.readings.second[-1], name)
+        if len({each.statement.text for each in program.binders(name)}) > 1:
+            mark.notes.append(
+                f"{name} is given again. The later one counts (cell {program.binders(name)[-1].cell})."
+            )
+        if isinstance(found, Stopped):
             mark.score = 0.0
-            mark.notes.append(f"When {name} was read, it {stop}.")
-            return None
-        if not value.defined:
+            mark.notes.append(f"When {name} was read, it {found}.")
+        elif isinstance(found, Trial):
+            mark.criteria = award(self._suite.hidden[name], found.verdicts, mark.max_score)
+            mark.score = total(mark.criteria)
+        elif not found.defined:
             explain_absence(execution, mark, is_function=key is None)
             self._explainer.show_uncallable(mark, NameError)
         elif key is not None and not isinstance(key, Written):
-            mark_value(mark, key, value.value)
+            mark_value(mark, key, found.value)
             if mark.score != mark.max_score:
                 check_nothing_lacking(execution, name)
-        elif not value.is_function:
+                check_not_cut_short(execution, name)
+        else:
             mark.score, mark.diagnosis = 0.0, Diagnosis([NOT_A_FUNCTION])
             self._explainer.show_uncallable(mark, TypeError)
-        else:
-            trial = score_function(self._suite, execution, name, self._limits.question_seconds)
-            mark.criteria = award(self._suite.hidden[name], trial.verdicts, mark.max_score)
-            mark.score = total(mark.criteria)
-            return trial
-        return None
 
     def _explain(self, execution: Execution, trial: Trial, mark: QuestionResult, result: Result) -> None:
         try:
@@ -172,16 +225,17 @@ def _attending(result: Result, mark: QuestionResult) -> Iterator[None]:
 
 def _notes_on_running(execution: Execution) -> Iterator[str]:
     program = execution.program
-    for placed, stop in execution.stops.items():
-        yield f"{placed.where} {stop}. The notebook was run again without it."
+    yield from program.notes.values()
+    for each, stop in execution.stops.items():
+        yield f"{each.where} {stop}. The notebook was run again without it."
     for cell, broken in program.broken:
-        yield f"Cell {cell}, line {broken.error_line} was skipped. SyntaxError: {broken.message[:200]}"
-    for placed, error in execution.errors.items():
-        if placed.cell and not placed.provided and error.kind != "NotImplementedError":
+        yield f"Cell {cell}, line {broken.error_line} cannot be run. SyntaxError: {broken.message[:200]}"
+    for each, error in execution.first_errors.items():
+        if each.origin == "student" and error.kind != "NotImplementedError":
             site = site_of(error, program)
             deed = (
                 "called exit()"
                 if error.kind == "SystemExit"
                 else f"raised {site.kind}: {site.message}".rstrip(": .")
             )
-            yield f"{placed.where} {deed}. The rest of the notebook was still run."
+            yield f"{each.where} {deed}. The rest of the notebook was still run."

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _HEAVY = {
     "matplotlib": "matplotlib.pyplot",
-    "IPython": "IPython.core.interactiveshell",
+    "IPython": "ipykernel.zmqshell",
     "gymnasium": "gymnasium",
 }
 
@@ -39,9 +39,8 @@ class Servers:
 
     def for_program(self, program: Program) -> Server:
         slow = _HEAVY.keys() | self._materials.helpers.keys()
-        return self.get(
-            heavy=any(p.statement.imports & slow or "get_ipython" in p.statement.uses for p in program.placed)
-        )
+        statements = (each.statement for each in program.statements)
+        return self.get(heavy=any(each.imports & slow or each.needs_ipython for each in statements))
 
     def get(self, *, heavy: bool) -> Server:
         if heavy not in self._started:

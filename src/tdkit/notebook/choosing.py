@@ -4,10 +4,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from tdkit.notebook.assembly import build_program
-from tdkit.notebook.program import Program
+from tdkit.notebook.document import Notebook, Unreadable, read_notebook
 from tdkit.notebook.provided import Provided
-from tdkit.notebook.reading import Notebook, Unreadable, read_notebook
+from tdkit.notebook.readings import Readings
 from tdkit.notebook.written import WrittenAnswer, find_written_answers
 from tdkit.results import Submission
 
@@ -24,7 +23,7 @@ class ParsedNotebook:
     """One notebook, understood."""
 
     name: str
-    program: Program
+    readings: Readings
     written: dict[str, WrittenAnswer]
     files: dict[str, Path]
     """The student's other files, by their paths from the notebook."""
@@ -32,45 +31,46 @@ class ParsedNotebook:
 
     @property
     def content(self) -> tuple[object, ...]:
-        return (
-            *(placed.statement.text for placed in self.program.placed),
-            *(w.text for w in self.written.values()),
-        )
+        programs = (self.readings.first, self.readings.second[-1])
+        code = (each.statement.python for program in programs for each in program.statements)
+        return (*code, *(answer.text for answer in self.written.values()))
 
     @property
     def has_answers(self) -> bool:
-        return self.program.has_answers or any(answer.text for answer in self.written.values())
+        return self.readings.has_answers or any(answer.text for answer in self.written.values())
 
 
 def choose_notebook(submission: Submission, provided: Provided) -> ParsedNotebook:
     expected = provided.materials.assignment.notebook.name
     names = [submission.chosen] if submission.chosen else _likely_notebooks(submission)
-    works: list[ParsedNotebook] = []
+    candidates: list[ParsedNotebook] = []
     broken: list[str] = []
     foreign: list[str] = []
     for name in names:
         try:
-            works.append(_understand(name, submission, provided))
+            candidates.append(_understand(name, submission, provided))
         except Unreadable as reason:
             broken.append(f"{name} {reason}")
         except Ungradable as reason:
             foreign.append(f"{name} {reason}")
-    works.sort(key=lambda work: PurePosixPath(work.name).name != expected)
-    answered = [work for work in works if work.has_answers]
-    distinct = list({work.content: work for work in reversed(answered or works[:1])}.values())
+    candidates.sort(key=lambda parsed: PurePosixPath(parsed.name).name != expected)
+    answered = [parsed for parsed in candidates if parsed.has_answers]
+    distinct = answered or candidates[:1]
     if len(distinct) > 1:
-        listed = _listed(sorted(work.name for work in distinct), ", ")
+        distinct = list({parsed.content: parsed for parsed in reversed(distinct)}.values())
+    if len(distinct) > 1:
+        listed = _listed(sorted(parsed.name for parsed in distinct), ", ")
         raise Ungradable(f"Several notebooks differ, with no way to choose: {listed}.")
     if not distinct or (foreign and not answered):
         raise Ungradable(_listed(broken + foreign, "; ") + "." if names else "No file was handed in.")
-    work = distinct[0]
-    renamed = PurePosixPath(work.name).name != expected
+    parsed = distinct[0]
+    renamed = PurePosixPath(parsed.name).name != expected
     if (renamed or not answered) and any(name.lower().endswith(".ipynb") for name in names) and broken:
-        raise Ungradable(f"{_listed(broken, '; ')}, and may have been meant in place of {work.name}.")
+        raise Ungradable(f"{_listed(broken, '; ')}, and may have been meant in place of {parsed.name}.")
     if renamed:
-        work.notes.insert(0, f"Graded {work.name}.")
-    work.notes.extend(f"Not graded: {reason}." for reason in (broken + foreign)[:5])
-    return work
+        parsed.notes.insert(0, f"Graded {parsed.name}.")
+    parsed.notes.extend(f"Not graded: {reason}." for reason in (broken + foreign)[:5])
+    return parsed
 
 
 def _likely_notebooks(submission: Submission) -> list[str]:
@@ -83,19 +83,19 @@ def _understand(name: str, submission: Submission, provided: Provided) -> Parsed
         raise Unreadable("is not among the files handed in")
     data = submission.files[name].read_bytes()
     notebook = read_notebook(name, data)
-    program = build_program(notebook, provided)
+    readings = Readings(notebook, provided)
     if not submission.chosen:
-        _check_origin(notebook, program, provided)
-    notes = list(program.notes)
+        _check_origin(notebook, readings, provided)
+    notes = []
     if len(data) > _LARGE_BYTES:
         notes.append(
             f"The notebook is {len(data) >> 20} MB. Its saved output is cut from reports and is not graded."
         )
     files = _own_files(name, submission, provided.materials.assignment.course.settings.limits.disk_mb << 19)
-    return ParsedNotebook(name, program, find_written_answers(notebook, provided), files, notes)
+    return ParsedNotebook(name, readings, find_written_answers(notebook, provided), files, notes)
 
 
-def _check_origin(notebook: Notebook, program: Program, provided: Provided) -> None:
+def _check_origin(notebook: Notebook, readings: Readings, provided: Provided) -> None:
     assignment = provided.materials.assignment
     named = set(notebook.stamps.values())
     if named and assignment.name not in named:
@@ -119,7 +119,7 @@ def _check_origin(notebook: Notebook, program: Program, provided: Provided) -> N
     likeliest = max(overlap, key=overlap.__getitem__)
     if overlap[likeliest] > overlap[assignment.name]:
         raise Ungradable(f"seems to be {likeliest}, not {assignment.name}")
-    if not (overlap[assignment.name] or program.has_answers or any(map(provided.prose_behind, prose))):
+    if not (overlap[assignment.name] or readings.has_answers or any(map(provided.prose_behind, prose))):
         raise Ungradable(f"has none of the questions of {assignment.name}")
 
 

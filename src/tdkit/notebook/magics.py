@@ -1,50 +1,46 @@
-"""Turns IPython's own syntax into Python. What cannot bear on an answer becomes nothing at all."""
+"""IPython's own syntax: as a kernel reads it, and as a second reading forgives it."""
 
+import ast
 import re
 
-_WRITE_FILES = frozenset({"writefile", "file"})
-_SHELLS = frozenset({"pip", "conda", "mamba", "uv", "bash", "sh", "script", "system", "sx", "sc", "shell"})
-_OTHER_LANGUAGES = frozenset(
-    {"html", "markdown", "latex", "javascript", "js", "svg", "sql", "r", "perl", "ruby"}
+SHELL_COMMAND = re.compile(
+    r"get_ipython\(\)\.(?:system\(|run_(?:line|cell)_magic\("
+    r"'(?:pip|conda|mamba|uv|!|bash|sh|script|python\d?|perl|ruby)')"
 )
-_WITHOUT_EFFECT = frozenset(
-    "matplotlib config load_ext reload_ext autoreload aimport timeit debug pdb xmode who whos pinfo "  # noqa: SIM905
-    "ls cd pwd cat clear reset reset_selective".split()
+ONLY_FOR_SHOW = re.compile(
+    r"get_ipython\(\)\.run_line_magic\('(?:matplotlib|config|pinfo2?|autoreload|load_ext', 'autoreload)'"
 )
-_CELL_MAGIC = re.compile(r"((?:[ \t]*(?:#.*)?\n)*)[ \t]*%%(\w+)(.*)")
-_LINE = re.compile(r"([ \t]*)(?:([\w.]+(?:, *\w+)*) *= *)?(?:!(?!=)(.*)|%{1,2}([A-Za-z]\w*) *(.*))")
-_BARE_COMMAND = re.compile(r"(?:pip3?|conda|mamba) \w|(?:ls|cd|cat) ")
-_HELP = re.compile(r"([ \t]*)(?:\?{1,2}[\w.*]+|[\w.*]+\?{1,2})\s*")
-_PROMPT = re.compile(r"(?m)^(?:>>>|\.\.\.|In \[\d*\]:| {3,}\.\.\.:) ?")
+# These run their body as any cell is run. Unwrapped, it keeps its statements and its line numbers.
+_WRAPPER = re.compile(r"\A(\s*)%%(?:time|capture|prun)[ \t]*$", re.MULTILINE)
+_TIMED = re.compile(r"(?m)get_ipython\(\)\.run_line_magic\('time', (['\"][^-\n].*)\)$")
+_WITHOUT_ITS_PERCENT = re.compile(r"(?:pip|conda|ls|cd|cat|run|time|env|load_ext|matplotlib|reset) \S.*\s*")
+_CONTINUED = re.compile(r"(?m)^[ \t]*[%!](?:.*\\\n)+.*")
+_CELL_MAGIC = re.compile(r"((?:[ \t]*(?:#.*)?\n)*)[ \t]*%%(?!writefile|file)\w+.*")
+# IPython reads the whole cell again for each line of its own syntax.
+_MAX_EFFORT = 2_000_000
 
 
-def unwrap_cell(source: str) -> tuple[str, bool]:
-    """The cell without its `%%` line, on the same line numbers; and whether it was a shell command."""
+def to_python(source: str) -> str:
+    """What IPython makes of a cell, on the same line numbers."""
+    # Imported only now, since most notebooks are plain Python.
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    if len(source) * len(re.findall(r"(?m)(?:^|=)[ \t]*[%!?,;/]|\?$", source)) > _MAX_EFFORT:
+        return source
+    source = _WRAPPER.sub(r"\1", "%" + source if _WITHOUT_ITS_PERCENT.fullmatch(source) else source)
+    source = _CONTINUED.sub(lambda line: line[0].replace("\\\n", " ") + "\n" * line[0].count("\n"), source)
+    blank_lines = source.removesuffix(source.lstrip()).count("\n")
+    try:
+        python: str = TransformerManager().transform_cell(source)  # type: ignore[no-untyped-call]
+        return "\n" * blank_lines + _TIMED.sub(lambda call: ast.literal_eval(call[1]), python)
+    except Exception:  # To a kernel, any error here is the cell's.
+        return source
+
+
+def forgiven(source: str) -> str:
+    """Without cell magics, a stray indent on the first line, or the odd spaces of pasted text."""
     while magic := _CELL_MAGIC.match(source):
-        before, name, rest = magic.groups()
-        body = source[magic.end() :]
-        if name in _WRITE_FILES:
-            return f"{before}get_ipython().run_cell_magic({name!r}, {rest.strip()!r}, {body[1:]!r})", False
-        if name in _SHELLS or name.lower() in _OTHER_LANGUAGES:
-            return "", name in _SHELLS
-        # Any other times, captures or profiles ordinary Python.
-        source = before + body
-    return _PROMPT.sub("", source) if re.match(r"\s*(>>>|In \[\d*\]:)", source) else source, False
-
-
-def rewrite_line(line: str) -> tuple[str, bool]:
-    """A line that Python refused, as Python if it was IPython's; and whether it was a shell command."""
-    if _BARE_COMMAND.match(line):
-        return "pass", True
-    if asks_help := _HELP.fullmatch(line):
-        return asks_help[1] + "pass", False
-    if not (magic := _LINE.fullmatch(line)):
-        return line.replace("\N{NO-BREAK SPACE}", " ").replace("\N{ZERO WIDTH SPACE}", ""), False
-    indent, target, command, name, rest = magic.groups()
-    start = f"{indent}{target} = " if target else indent
-    shell = command is not None or name in _SHELLS
-    if shell or name in _WITHOUT_EFFECT:
-        return start + ("[]" if target else "pass"), shell
-    if name == "time":
-        return start + (rest or "pass"), False
-    return f"{start}get_ipython().run_line_magic({name!r}, {rest!r})", False
+        source = magic[1] + source[magic.end() :]
+    source = source.replace("\N{NO-BREAK SPACE}", " ").replace("\N{ZERO WIDTH SPACE}", "")
+    first = re.search(r"(?m)^([ \t]*)[^\s#]", source)
+    return "\n".join(line.removeprefix(first[1] if first else "") for line in source.split("\n"))

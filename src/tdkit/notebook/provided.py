@@ -1,15 +1,19 @@
 """Tells what the handout provided from what the student added, with or without metadata."""
 
 import re
+from collections import Counter
 from functools import lru_cache
 
-from tdkit.course.materials import CLOSING_TEXT, Materials, SourceCell
-from tdkit.notebook.reading import Cell
+from tdkit.course.materials import CLOSING_TEXT, NEEDS_SET_UP, Materials, SourceCell
+from tdkit.notebook.document import Cell
 from tdkit.notebook.statements import Statement, parse_cell
+from tdkit.wording import words
 
-_NUMBER = re.compile(r"[-\N{MINUS SIGN}]?\d+(?:\.\d+)?|\{\{\s*\w+\s*\}\}")
+_PLACEHOLDER = re.compile(r"\{\{\s*\w+\s*\}\}")
+_NUMBER = re.compile(rf"[-\N{{MINUS SIGN}}]?\d+(?:\.\d+)?|{_PLACEHOLDER.pattern}")
 _OPENING = 60
 _LETTERS_OF_A_QUOTE = 30
+_WORDS_OF_A_CORRECTION = 3
 _MAX_TEXT = 200_000
 
 
@@ -17,42 +21,51 @@ class Provided:
     def __init__(self, materials: Materials) -> None:
         self.materials = materials
         self._stubs: set[str] = set()
-        self.dict_stubs: dict[str, Statement] = {}
-        self.examples: set[str] = set()
+        self._examples: set[str] = set()
         self.imports: list[Statement] = []
-        self._drawing = {"grader"}
+        self._drawing = set[str]()
         for cell in materials.cells:
             if cell.kind == "code":
                 self._learn(cell)
         prose = [cell for cell in materials.cells if cell.kind != "code" and not cell.answers]
         prose.append(SourceCell(0, "", "markdown", CLOSING_TEXT))
         self._all_prose = "".join(_letters(cell.source) for cell in prose)
+        self._lines = {_letters(line) or line.strip() for cell in prose for line in cell.source.split("\n")}
+        self._all_code = _letters(
+            NEEDS_SET_UP + "".join(c.source for c in materials.cells if c.kind == "code")
+        )
         self._by_id = {cell.id: cell for cell in prose if cell.id}
         self._by_text = {cell.source.strip(): cell for cell in prose}
         self._by_opening = {_wording(cell.source)[:_OPENING]: cell for cell in prose}
 
     def _learn(self, cell: SourceCell) -> None:
         for statement in parse_cell(cell.source).statements:
+            if statement.binds & self.materials.questions.keys():
+                self._stubs.add("".join(statement.text.split()))
+                continue
+            self._examples.add(statement.text.strip())
             if statement.kind == "import":
                 self.imports.append(statement)
-                self.examples.add(statement.text.strip())
-            elif statement.binds & self.materials.questions.keys():
-                self._stubs.add("".join(statement.text.split()))
-                if statement.text.rstrip().endswith("}"):
-                    self.dict_stubs |= dict.fromkeys(statement.binds, statement)
-            else:
-                self.examples.add(statement.text.strip())
-                if "picture" in cell.tags and statement.receiver not in ("", *self.materials.questions):
-                    self._drawing.add(statement.receiver)
+            elif "picture" in cell.tags and statement.receiver not in ("", *self.materials.questions):
+                self._drawing.add(statement.receiver)
 
-    def is_idle(self, statement: Statement) -> bool:
-        """A stub, or an install, a check, a picture or the export: nothing that an answer could need."""
+    def origin(self, statement: Statement) -> str:
         if statement.binds & self.materials.questions.keys():
-            return statement.kind == "blank" or "".join(statement.text.split()) in self._stubs
+            is_stub = statement.kind == "blank" or "".join(statement.text.split()) in self._stubs
+            return "stub" if is_stub else "student"
         return (
+            "example"
+            if statement.receiver == "grader" or statement.text.strip() in self._examples
+            else "student"
+        )
+
+    def is_chore(self, statement: Statement) -> bool:
+        """The set-up or a picture: nothing that an answer could need."""
+        return not statement.binds & self.materials.questions.keys() and (
             statement.receiver in self._drawing
+            or statement.text == NEEDS_SET_UP
             or "otter" in statement.uses
-            or any(name.startswith("_tdkit") for name in statement.binds | statement.uses)
+            or "_tdkit_set_up" in statement.binds | statement.uses
         )
 
     def prose_behind(self, cell: Cell) -> SourceCell | None:
@@ -67,19 +80,26 @@ class Provided:
         """A text cell less the handout's own lines, which may have been merged into it or wrapped anew."""
         if cell.source.strip() in self._by_text:
             return ""
-        is_edited = self.prose_behind(cell) is not None
+        original = self.prose_behind(cell)
+        lines = cell.source[:_MAX_TEXT].split("\n")
+        letters = ["", *(_letters(_PLACEHOLDER.sub("", line)) for line in lines), ""]
 
-        def is_ours(line: str) -> bool:
-            letters = _letters(line)
-            if is_edited and line.strip() and not line.startswith("```"):
-                return "{{" in line or letters in self._all_prose
-            return (
-                len(letters) >= _LETTERS_OF_A_QUOTE or line.startswith("##")
-            ) and letters in self._all_prose
+        def is_ours(line: str, before: str, own: str, after: str) -> bool:
+            is_telling = len(own) >= _LETTERS_OF_A_QUOTE or line.startswith("##")
+            if not original or not line.strip() or line.startswith("```"):
+                return is_telling and own in self._all_prose
+            if not own:
+                return line.strip() in self._lines or not re.search(r"\d", line)
+            # A short line may be in the handout by chance, unless it is there whole or by its neighbour.
+            runs = [own] if is_telling else [run for run in (before + own, own + after) if run != own]
+            quoted = own in self._lines or any(run in self._all_prose for run in runs)
+            return quoted or (cell.id == original.id and _was_corrected(line, original.source))
 
-        return "\n".join(line for line in cell.source[:_MAX_TEXT].split("\n") if not is_ours(line)).strip(
-            "\n"
-        )
+        kept = (line for at, line in enumerate(lines) if not is_ours(line, *letters[at : at + 3]))
+        return "\n".join(kept).strip("\n")
+
+    def is_in_our_code(self, comment: str) -> bool:
+        return _letters(comment) in ("point", "points") or _letters(comment) in self._all_code
 
     def has_other_numbers(self, cell: Cell) -> bool:
         original = self.prose_behind(cell)
@@ -89,6 +109,14 @@ class Provided:
         return (
             len(theirs) == len(ours) and theirs != ours and _wording(cell.source) == _wording(original.source)
         )
+
+
+def _was_corrected(line: str, text: str) -> bool:
+    """Staff have since changed a word or two of this line. One that the student added to holds ours whole."""
+    theirs = Counter(words(line))
+    most = min(_WORDS_OF_A_CORRECTION, theirs.total() // 3)
+    others = (Counter(words(ours)) for ours in text.split("\n") if _letters(ours) not in _letters(line))
+    return any(max((theirs - ours).total(), (ours - theirs).total()) <= most for ours in others)
 
 
 def _letters(line: str) -> str:

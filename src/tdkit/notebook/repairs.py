@@ -5,12 +5,11 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from tdkit.notebook.magics import rewrite_line
-
+UNREADABLE = (SyntaxError, RecursionError, MemoryError, ValueError)
 _MAX_REPAIRS = 300
 _MAX_CHARACTERS_PARSED = 2_000_000
 _STARTS_STATEMENT = re.compile(r"(?![\s#)\]}]|$|(?:else|elif|except|finally)\b)")
-_DEFINES = re.compile(r"(?m)^[ \t]*(?:def +(\w+))|^(\w+) *[=:]")
+_DEFINES = re.compile(r"(?m)^[ \t]*(?:def|class|type) +(\w+)|^(\w+) *[=:]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,24 +27,21 @@ class Broken:
 
 
 @dataclass
-class Reading:
-    """Python itself points at each line that it refuses, so nothing inside a string is ever rewritten."""
-
+class Salvage:
     lines: list[str]
     nodes: list[ast.stmt] = field(default_factory=list)
     broken: list[Broken] = field(default_factory=list)
-    shell_lines: list[int] = field(default_factory=list)
     _done: int = 0
     _effort: int = 0
 
-    def read(self) -> "Reading":
+    def read(self) -> "Salvage":
         for _ in range(_MAX_REPAIRS):
             try:
                 self._take(len(self.lines))
                 return self
             except SyntaxError as error:
-                self._repair(min(error.lineno or 1, len(self.lines)) - 1, error.msg)
-            except (RecursionError, MemoryError, ValueError):
+                self._cut_out(min(error.lineno or 1, len(self.lines)) - 1, error.msg)
+            except UNREADABLE:
                 break
             if self._effort > _MAX_CHARACTERS_PARSED:
                 break
@@ -60,33 +56,17 @@ class Reading:
         self.nodes += ast.parse(text).body
         self._done = end
 
-    def _repair(self, at: int, message: str) -> None:
-        rewritten, is_shell = rewrite_line(self.lines[at])
-        if is_shell:
-            self.shell_lines.append(at + 1)
-        if rewritten != self.lines[at]:
-            self.lines[at] = rewritten
-            start = self._start_of(at)
-        else:
-            start = self._cut_out(at, message)
-        # Lines before it can hold an error that Python had not yet come to; the next round finds it.
-        with suppress(SyntaxError, RecursionError, MemoryError, ValueError):
-            self._take(start)
-
-    def _start_of(self, at: int) -> int:
-        return next(
-            (n for n in range(at, self._done, -1) if _STARTS_STATEMENT.match(self.lines[n])), self._done
-        )
-
-    def _cut_out(self, at: int, message: str) -> int:
-        """Blanks the top-level statement around a line, leaving its neighbours to run."""
+    def _cut_out(self, at: int, message: str) -> None:
+        """Blanks the top-level statement around a line, leaving its neighbours."""
         lines = self.lines
         if header := re.match(r"expected an indented block .* on line (\d+)", message):
             at = int(header[1]) - 1
         while at > self._done and not lines[at].strip():
             at -= 1
-        start = self._start_of(at)
+        start = next((n for n in range(at, self._done, -1) if _STARTS_STATEMENT.match(lines[n])), self._done)
         end = next((n for n in range(at + 1, len(lines)) if _STARTS_STATEMENT.match(lines[n])), len(lines))
         self.broken.append(Broken(start + 1, "\n".join(lines[start:end]).rstrip(), at + 1, message))
         lines[start:end] = [""] * (end - start)
-        return start
+        # Lines before it can hold an error that Python had not yet come to; the next round finds it.
+        with suppress(*UNREADABLE):
+            self._take(start)

@@ -4,14 +4,21 @@ import re
 from dataclasses import dataclass
 
 from tdkit.course.materials import Question
+from tdkit.notebook.document import Cell, Notebook
 from tdkit.notebook.provided import Provided
-from tdkit.notebook.reading import Cell, Notebook
 from tdkit.notebook.statements import parse_cell
 
 MAX_ANSWER_CHARACTERS = 50_000
+OTHER_PROSE = "\n\n---\n\n*Elsewhere in the notebook:*\n\n"
 # In UTF-8 bytes, which count a Chinese character as about the word that it is.
 _LETTERS_OF_AN_ANSWER = 50
+# Fewer than this, within a function, are its own comments or docstring.
+_LETTERS_OF_AN_ANSWER_IN_A_FUNCTION = 120
 _COMMENT_OR_STRING = re.compile(r"""(?s)#([^\n]*)|\"{3}(.*?)\"{3}|'{3}(.*?)'{3}|"([^"\n]*)"|'([^'\n]*)'""")
+# IPython takes such a line for a call for help.
+_QUESTION = re.compile(r"[^#\n]+ [^#\n]+\?")
+_DEFINITION = re.compile(r"(?m)^(?:def |class |@).*(?:\n(?:[ \t)].*|$))*")
+_TEXT_MAGIC = re.compile(r"\s*%%(?:markdown|latex|html|writefile \S+\.(?:md|txt))\b.*")
 
 
 @dataclass(frozen=True)
@@ -54,26 +61,25 @@ class _Search:
         return _tidy([texts[number] for number in sorted(texts)], question)
 
     def completed(self, question: Question, text: str) -> WrittenAnswer:
-        """If little is in its place, the marker is shown the student's other prose too."""
-        if _is_substantial(text):
-            return WrittenAnswer(text)
+        """The student's other prose follows the answer. If little is in its place, some stands in for it."""
         start = self._starts[question.id]
-        loose = {
-            cell.number: self._prose_in(cell, start)
-            for cell in self._cells
-            if cell.number not in self._claimed
-        }
-        found = {number: prose for number, prose in loose.items() if _is_substantial(prose)}
-        found = {number: prose for number, prose in found.items() if number > start} or (
-            {} if text else found
-        )
-        if not found:
-            return WrittenAnswer(text)
+        # Beside a full answer, comments above the question belong to the code there.
+        since = start if _is_substantial(text) else 0
+        cells = (cell for cell in self._cells if cell.kind != "code" or cell.number > since)
+        loose = {cell.number: self._prose_in(cell) for cell in cells if cell.number not in self._claimed}
+        below = {number: prose for number, prose in loose.items() if number > start and _plain(prose)}
+        long = {number: prose for number, prose in loose.items() if _is_substantial(prose)}
+        found = {} if _is_substantial(text) else {n: prose for n, prose in long.items() if n in below}
+        if not text:
+            found = found or long or below
+        answer = _tidy([text, *found.values()], question) if found else text
+        if rest := _tidy([prose for n, prose in sorted((long | below).items()) if n not in found], question):
+            answer = answer + OTHER_PROSE + rest if answer else rest
         where = ", ".join(map(str, list(found)[:10]))
         note = (
             f"Little or nothing is in the answer's own cell, so text from elsewhere is shown (cell {where})."
         )
-        return WrittenAnswer(_tidy([text, *found.values()], question), note)
+        return WrittenAnswer(answer, note if found else "")
 
     def _prompts(self, question: Question) -> list[Cell]:
         originals = ((cell, self._provided.prose_behind(cell)) for cell in self._cells if cell.kind != "code")
@@ -85,25 +91,39 @@ class _Search:
         if len(cell.source) > MAX_ANSWER_CHARACTERS or cell.source.lstrip().startswith(("%", "!")):
             return False
         parsed = parse_cell(cell.source)
-        only_strings = all(statement.text.lstrip().startswith(('"', "'")) for statement in parsed.statements)
+        only_strings = all(
+            s.text.lstrip().startswith(('"', "'")) or _QUESTION.fullmatch(s.text) for s in parsed.statements
+        )
         return only_strings and (not parsed.broken or _is_substantial(cell.source))
 
-    def _prose_in(self, cell: Cell, start: int) -> str:
+    def _prose_in(self, cell: Cell) -> str:
         if cell.kind != "code":
             return self._provided.students_text(cell)
-        # Comments and strings above the question belong to the code there.
-        if cell.number < start or len(cell.source) > MAX_ANSWER_CHARACTERS:
+        source = cell.source[: 2 * MAX_ANSWER_CHARACTERS]
+        if magic := _TEXT_MAGIC.match(source):
+            return source[magic.end() :]
+        if "_tdkit_set_up" in source:
             return ""
-        parsed = parse_cell(cell.source)
-        if any(s.kind == "definition" or self._provided.is_idle(s) for s in parsed.statements):
-            return ""
-        pieces = ["".join(groups).strip() for groups in _COMMENT_OR_STRING.findall(cell.source)]
-        pieces += [broken.text for broken in parsed.broken]
-        return "\n".join(piece for piece in pieces if " " in piece or not piece.isascii())
+        functions, outside = _DEFINITION.findall(source), _DEFINITION.sub("", source)
+        parsed = parse_cell(outside)
+        texts = [self._comments(outside), *(broken.text for broken in parsed.broken)]
+        texts += [s.text for s in parsed.statements if _QUESTION.fullmatch(s.text)]
+        within = map(self._comments, functions)
+        texts += [text for text in within if _is_substantial(text, _LETTERS_OF_AN_ANSWER_IN_A_FUNCTION)]
+        return "\n".join(filter(_is_a_sentence, texts))
+
+    def _comments(self, code: str) -> str:
+        """And strings, other than the handout's own."""
+        pieces = ("".join(groups).strip() for groups in _COMMENT_OR_STRING.findall(code))
+        return "\n".join(p for p in pieces if _is_a_sentence(p) and not self._provided.is_in_our_code(p))
 
 
-def _is_substantial(text: str) -> bool:
-    return "![" in text or "<img" in text or len(_plain(text[:2000]).encode()) >= _LETTERS_OF_AN_ANSWER
+def _is_a_sentence(text: str) -> bool:
+    return " " in text or not text.isascii()
+
+
+def _is_substantial(text: str, letters: int = _LETTERS_OF_AN_ANSWER) -> bool:
+    return "![" in text or "<img" in text or len(_plain(text[:2000]).encode()) >= letters
 
 
 def _tidy(texts: list[str], question: Question) -> str:

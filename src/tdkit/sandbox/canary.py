@@ -89,9 +89,8 @@ def _a_file_in(path: Path) -> Path | None:
 def _run(server: Server, statements: list[str]) -> Loaded:
     child = Child(server, Allowance(30), {})
     try:
-        child.send(
-            Load([Step(marshal.dumps(compile(text, "<canary>", "exec")), ()) for text in statements], {})
-        )
+        compiled = [marshal.dumps(compile(text, "<canary>", "exec")) for text in statements]
+        child.send(Load([Step(code, after) for after, code in enumerate(compiled, 1)], {}))
         while True:
             reply = child.receive(Starting, Loaded)
             if isinstance(reply, Loaded):

@@ -46,13 +46,23 @@ class Step(Struct, array_like=True):
     """One top-level statement."""
 
     code: bytes
-    binds: tuple[str, ...]
+    after_failure: int
+    """The step to go on with if it raises."""
+    binds: tuple[str, ...] = ()
+    """A step that lacks one of these names has this one run first."""
+    stubs: tuple[str, ...] = ()
+    """The answers that are still blank for as long as they keep the value that it gives them."""
+    count: int = 0
+    """Its cell's execution count."""
+    is_output: bool = False
 
 
 class Load(Struct, array_like=True):
     steps: list[Step]
-    cells: dict[str, int]
-    """The cell number for each file name that code was compiled under."""
+    cells: dict[str, tuple[int, str]]
+    """The cell's number and its Python, for each file name that code was compiled under."""
+    inputs: list[str] = []
+    """Every code cell in order, if the notebook needs IPython."""
 
 
 class Read(Struct, array_like=True):

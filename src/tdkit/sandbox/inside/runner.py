@@ -1,14 +1,18 @@
 """A child's whole life: it runs a notebook's statements, then calls its functions on request."""
 
+import linecache
 import marshal
 import threading
+from inspect import CO_COROUTINE
 from os import read, write
 from pickle import loads
 from traceback import walk_tb
+from types import CodeType
 from typing import Any, NoReturn
 
 from tdkit.sandbox.calls import IMMUTABLE, Enough, Outcome, Raised, builtin_kind, rebuild_error
 from tdkit.sandbox.codec import flatten, pack
+from tdkit.sandbox.inside import shell
 from tdkit.sandbox.inside.proxies import Proxy, proxy_for
 from tdkit.sandbox.inside.surroundings import Surroundings
 from tdkit.sandbox.protocol import (
@@ -22,7 +26,6 @@ from tdkit.sandbox.protocol import (
     Reply,
     Served,
     Starting,
-    Step,
     Use,
     Value,
     frame,
@@ -37,6 +40,8 @@ class Runner:
         self._around = around
         self._names = vars(around.main)
         self._cells: dict[str, int] = {}
+        self._stubs: dict[str, tuple[object, str]] = {}
+        self._loop: Any = None
         self._ended: Raised | None = None
         self._asking = threading.Lock()
 
@@ -50,41 +55,63 @@ class Runner:
             self._send(self._load(request) if isinstance(request, Load) else self._call(request))
 
     def _load(self, load: Load) -> Loaded:
-        self._cells = load.cells
+        for filename, (number, python) in load.cells.items():
+            self._cells[filename] = number
+            # Where `inspect` finds a cell's source, as in a kernel.
+            linecache.cache[filename] = (len(python), None, f"{python}\n".splitlines(True), filename)
+        if any(marshal.loads(step.code).co_flags & CO_COROUTINE for step in load.steps):
+            import asyncio
+
+            self._loop = asyncio.new_event_loop()
         errors: dict[int, Raised] = {}
-        for index in range(len(load.steps)):
-            if error := self._run(load.steps, index, _MAX_MOVED_DEPTH):
+        index = 0
+        while index < len(load.steps):
+            if error := self._run(load, index, _MAX_MOVED_DEPTH):
                 errors[index] = error
+            index = load.steps[index].after_failure if error else index + 1
         return Loaded(errors, self._around.screen.printed, threading.active_count() - 1)
 
-    def _run(self, steps: list[Step], index: int, depth: int) -> Raised | None:
+    def _run(self, load: Load, index: int, depth: int) -> Raised | None:
         """Cells may have been moved since they were run, so a name that is missing is sought further down."""
-        while (error := self._run_once(steps, index)) and error.kind == "NameError" and depth:
-            sources = (
-                other for other, step in enumerate(steps) if error.subject in step.binds and other != index
-            )
+        while (error := self._run_once(load, index)) and error.kind == "NameError" and depth:
+            sources = (n for n, step in enumerate(load.steps) if error.subject in step.binds and n != index)
             source = next(sources, None)
             if source is None or error.subject in self._names:
                 break
-            self._run(steps, source, depth - 1)
+            self._run(load, source, depth - 1)
             if error.subject not in self._names:
                 break
         return error
 
-    def _run_once(self, steps: list[Step], index: int) -> Raised | None:
+    def _run_once(self, load: Load, index: int) -> Raised | None:
         self._send(Starting(index))
         self._around.prompts = 0
+        step = load.steps[index]
+        code = marshal.loads(step.code)
         try:
-            exec(marshal.loads(steps[index].code), self._names)
+            if load.inputs:
+                shell.go_to_cell(load.inputs, step.count)
+            value = (
+                self._loop.run_until_complete(self._await(code)) if self._loop else eval(code, self._names)
+            )
+            if load.inputs and step.is_output:
+                shell.keep_output(value, step.count)
+            self._stubs |= {name: (self._names[name], repr(self._names[name])) for name in step.stubs}
         except MemoryError:
             raise
         except BaseException as error:
             return self._describe(error)
         return None
 
+    async def _await(self, code: CodeType) -> Any:
+        value = eval(code, self._names)
+        return await value if code.co_flags & CO_COROUTINE else value
+
     def _read(self, name: str) -> Value:
         value = self._names.get(name)
-        return Value(name in self._names, callable(value), None if callable(value) else flatten(value))
+        stub, as_it_was = self._stubs.get(name, (None, ""))
+        defined = name in self._names and not (value is stub and repr(value) == as_it_was)
+        return Value(defined, defined and callable(value), None if callable(value) else flatten(value))
 
     def _call(self, call: Call) -> Called:
         outcomes = [self._call_once(call, loads(case)) for case in call.cases]

@@ -1,4 +1,4 @@
-"""What a notebook expects to find around it, made harmless: otter, IPython, a keyboard, a screen."""
+"""What a notebook expects to find around it, made harmless: otter, a user, a keyboard, a screen."""
 
 import builtins
 import getpass
@@ -17,20 +17,10 @@ from typing import Any
 
 import numpy as np
 
+from tdkit.sandbox.inside.shell import Inert, get_ipython
+
 _PROMPTS_ANSWERED = 20
 _SKIPPED_PAUSE_SECONDS = 1
-
-
-class Inert:
-    """Takes any call and has any attribute, and does nothing."""
-
-    def __call__(self, *args: Any, **kwargs: Any) -> "Inert":
-        return self
-
-    def __getattr__(self, name: str) -> "Inert":
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return self
 
 
 class _Screen(io.TextIOWrapper):
@@ -55,7 +45,6 @@ class Surroundings:
         self.prompts = 0
         self._generators = 0
         self._default_rng = np.random.default_rng
-        self._shell: Any = None
 
     def reseed(self) -> None:
         """Makes code that draws at random earn the same marks each time."""
@@ -76,20 +65,6 @@ class Surroundings:
             raise EOFError("nobody is at the keyboard while a notebook is graded")
         return ""
 
-    def get_ipython(self) -> Any:
-        if self._shell is None:
-            from IPython.core.interactiveshell import InteractiveShell
-            from IPython.core.profiledir import ProfileDir
-            from traitlets.config import Config
-
-            config = Config({"HistoryManager": {"enabled": False}})
-            self._shell = InteractiveShell.instance(
-                user_module=self.main, config=config, ipython_dir=os.getcwd(), profile_dir=ProfileDir()
-            )
-            self._shell.system = Inert()
-            self._shell.getoutput = lambda *args, **kwargs: []
-        return self._shell
-
 
 def furnish(scratch: str) -> Surroundings:
     """Run in the server, once, so that every child starts with all of it."""
@@ -97,6 +72,7 @@ def furnish(scratch: str) -> Surroundings:
     os.chdir(scratch)
     os.environ.clear()
     os.environ.update(HOME=scratch, TMPDIR=scratch, MPLBACKEND="Agg", OPENBLAS_NUM_THREADS="1")
+    os.environ.update(USER="student", LOGNAME="student", PWD=scratch, PATH=os.defpath, LANG="C.UTF-8")
     tempfile.tempdir = scratch
     # Last, so that a student's own modules can be imported but never shadow another.
     sys.path.append(scratch)
@@ -108,11 +84,15 @@ def furnish(scratch: str) -> Surroundings:
     otter = ModuleType("otter")
     vars(otter).update(Notebook=inert)
     sys.modules.update(__main__=around.main, otter=otter)
-    vars(builtins).update(input=around.input, get_ipython=around.get_ipython, exit=sys.exit, quit=sys.exit)
-    vars(builtins).update(display=inert, help=inert, breakpoint=inert, grader=inert)
+    vars(builtins).update(input=around.input, get_ipython=get_ipython, exit=sys.exit, quit=sys.exit)
+    vars(builtins).update(display=inert, help=inert, breakpoint=inert)
+    vars(around.main).update(grader=inert, __builtins__=builtins, __builtin__=builtins)
+    vars(os).update(getlogin=getpass.getuser)
     vars(time).update(sleep=_sleep)
     vars(getpass).update(getpass=around.input)
     vars(np.random).update(default_rng=around.default_rng)
+    if "ipykernel" in sys.modules:
+        get_ipython()
     return around
 
 

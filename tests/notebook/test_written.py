@@ -1,0 +1,74 @@
+"""The student's prose reaches a marker from anywhere, and the handout's never does."""
+
+import pytest
+
+from tdkit.notebook.written import OTHER_PROSE
+from tests.engine.drafts import RIGHT_Q, WRITTEN, Draft, handouts
+from tests.notebook.support import essay
+
+PROSE = "The first number says the move's worth if the robot is greedy afterwards, the other if it explores."
+PLACES = {
+    "text": lambda text: (text, "markdown"),
+    "raw": lambda text: (text, "raw"),
+    "comment": lambda text: (f"x = 1\n# {text}", "code"),
+    "string": lambda text: (f'print("{text}")', "code"),
+    "bare": lambda text: (text, "code"),
+    "question": lambda text: (f"{text} Or not?", "code"),
+    "magic": lambda text: (f"%%markdown\n{text}", "code"),
+    "docstring": lambda text: (f'def answer():\n    """{text} {text}"""', "code"),
+}
+
+
+def prompt(draft):
+    return draft.cells[draft.index(WRITTEN) - 1]
+
+
+@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize("own_cell", ["*Write your answer here.*", "See my other cell."])
+@pytest.mark.parametrize("anchor", ["td0_by_hand", WRITTEN, "the end"])
+def test_prose_is_found_anywhere(place, own_cell, anchor):
+    source, kind = PLACES[place](PROSE)
+    draft = Draft().answer(WRITTEN, own_cell)
+    draft.at_end(source, kind=kind) if anchor == "the end" else draft.after(anchor, source, kind=kind)
+    assert PROSE in essay(draft)
+
+
+def test_even_a_few_words_below_the_question_are_not_a_blank():
+    assert essay(Draft().blank(WRITTEN).at_end("Off-policy.", kind="markdown")) == "Off-policy."
+
+
+@pytest.mark.parametrize("answer", ["greedy", "2.15 > 1.475", r"$\max_{{b}} Q$"])
+def test_a_short_answer_below_the_quoted_prompt_is_kept(answer):
+    draft = Draft()
+    assert essay(draft.answer(WRITTEN, f"{prompt(draft)['source']}\n\n{answer}")) == answer
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        Draft(handouts()[0]),
+        Draft(handouts()[0]).stripped(),
+        Draft().blank(WRITTEN).at_end(RIGHT_Q + "    # Towards the target.", "!pip install numpy"),
+        Draft().blank(WRITTEN).answer("q_update", RIGHT_Q.replace("):", ")")),
+    ],
+    ids=["handout", "stripped", "function-below", "syntax-error"],
+)
+def test_the_handouts_text_and_ordinary_code_are_no_answer(draft):
+    assert essay(draft) == ""
+
+
+def test_a_prompt_that_staff_have_since_corrected_is_not_the_students():
+    draft = Draft().answer(WRITTEN, PROSE)
+    prompt(draft)["source"] = prompt(draft)["source"].replace(" the ", " teh ", 1)
+    assert essay(draft) == PROSE
+
+
+def test_words_added_to_a_line_of_the_prompt_are_the_students():
+    draft = Draft().blank(WRITTEN)
+    prompt(draft)["source"] += " Both are."
+    assert essay(draft).endswith("Both are.")
+
+
+def test_other_prose_follows_a_full_answer():
+    longer = essay(Draft().answer(WRITTEN, PROSE).at_end("One more thing.", kind="markdown"))
+    assert longer == PROSE + OTHER_PROSE + "One more thing."
