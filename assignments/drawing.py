@@ -1,7 +1,10 @@
 """What all of the course's pictures share."""
 
+import os
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from functools import wraps
+from traceback import extract_tb
 from typing import Any
 
 # Okabe and Ito's palette, which stays distinct for colour-blind readers.
@@ -15,6 +18,10 @@ STYLE: Any = {
 }
 
 
+def _is_stub(function: Any) -> bool:
+    return hasattr(function, "__code__") and function.__code__.co_names == ("NotImplementedError",)
+
+
 def picture(draw: Callable[..., None]) -> Callable[..., None]:
     """Shows what `draw` draws, or a short note if the student's functions are not ready for it."""
 
@@ -25,10 +32,21 @@ def picture(draw: Callable[..., None]) -> Callable[..., None]:
         before = set(plt.get_fignums())
         try:
             with plt.rc_context(STYLE):
-                draw(*args, **kwargs)
+                # A picture may call a function a million times, and each call may print.
+                with open(os.devnull, "w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
+                    draw(*args, **kwargs)
                 plt.show()
-        except NotImplementedError:
-            print("This picture is drawn with your own code. It will appear once you have written it.")
+        except NotImplementedError as error:
+            stubs = " and ".join(arg.__name__ for arg in args if _is_stub(arg))
+            missing = stubs or extract_tb(error.__traceback__)[-1].name
+            print(
+                f"This picture is drawn with your own code. It will appear once you have written {missing}."
+            )
+        except KeyboardInterrupt:
+            # IPython shows this error as one line.
+            from IPython.core.error import UsageError
+
+            raise UsageError("You stopped the picture. Is there a loop with no way out?") from None
         except Exception as error:
             print(f"No picture yet: drawing it with your code gave {type(error).__name__}: {error}")
             print("Run the check on your function to see what is wrong.")

@@ -4,6 +4,7 @@ import shutil
 
 import nbformat
 import pytest
+from nbgrader.validator import Validator
 
 from tdkit.cli.release import release
 from tdkit.course import load_course
@@ -39,7 +40,7 @@ def test_solved_handout_passes_its_checks_and_its_export_earns_full_marks(releas
     for cell in solved["cells"]:
         if "picture" in cell["metadata"].get("tags", ()):
             assert text(outputs[cell["id"]], "image/png").startswith("iVBOR"), cell["id"]
-    assert "lacks" not in text(outputs["tdkit-export"])
+    assert "\N{WARNING SIGN}" not in text(outputs["tdkit-export"])
 
     (exported,) = desk.glob("*.zip")
     (tmp_path / "class" / "mara").mkdir(parents=True)
@@ -72,4 +73,18 @@ def test_on_colab_checks_run_and_the_last_cell_says_how_to_download(released, de
     assert len(checks(outputs)) == len(materials.questions) - 1
     assert all("All test cases passed!" in said for said in checks(outputs).values())
     assert "File > Download" in text(outputs["tdkit-export"])
+    assert not list(desk.glob("*.zip"))
+
+
+def test_nbgraders_validate_fails_each_blank_answer_and_no_other(released, desk):
+    materials = load_materials(released.course.assignment("hw1"))
+    answers = {name: right_answers(materials)[name] for name in ("td0_update", "td0_by_hand")}
+    path = desk / "hw1.ipynb"
+    path.write_bytes(notebook_bytes(fill_in(materials, build_handout(materials, hints=False), answers)))
+
+    failed = Validator().validate(str(path))["failed"]
+
+    assert len(failed) == len(materials.questions) - len(answers)
+    assert "did not provide a response" in failed[-1]["raw_error"]
+    assert all("not answered yet" in cell["raw_error"] for cell in failed[:-1])
     assert not list(desk.glob("*.zip"))

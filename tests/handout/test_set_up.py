@@ -1,4 +1,4 @@
-"""The first cell, where a package is missing."""
+"""The first cell, where a package is missing or too old."""
 
 import sys
 import venv
@@ -22,18 +22,29 @@ def python(tmp_path):
     return tmp_path / "env/bin/python"
 
 
-def test_it_installs_what_is_missing_and_says_so_briefly_when_it_cannot(kit, python, tmp_path):
+def write_wheel(path, version):
+    with zipfile.ZipFile(path, "w") as wheel:
+        about = f"madeup-{version}.dist-info"
+        wheel.writestr("madeup.py", f"VALUE = 7\n__version__ = '{version}'")
+        wheel.writestr(f"{about}/METADATA", f"Metadata-Version: 2.1\nName: madeup\nVersion: {version}\n")
+        wheel.writestr(f"{about}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        wheel.writestr(f"{about}/RECORD", "")
+
+
+def test_it_asks_for_the_major_versions_that_grade(released):
+    set_up = build_handout(load_materials(released.course.assignment("hw1")), hints=False)["cells"][0]
+    assert '"otter-grader>=7,<8"' in set_up["source"] and '"numpy>=2,<3"' in set_up["source"]
+
+
+def test_it_installs_what_is_missing_or_old_and_says_so_briefly_when_it_cannot(kit, python, tmp_path):
     with (kit.root / "assignments/drawing.py").open("a") as helper:
         helper.write("\n\ndef later():\n    import madeup\n")
     handout = build_handout(load_materials(kit.course.assignment("hw1")), hints=False)
     wheels, desk = tmp_path / "wheels", tmp_path / "desk"
     wheels.mkdir()
     desk.mkdir()
-    with zipfile.ZipFile(tmp_path / "wheel", "w") as wheel:
-        wheel.writestr("madeup.py", "VALUE = 7")
-        wheel.writestr("madeup-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: madeup\nVersion: 1\n")
-        wheel.writestr("madeup-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
-        wheel.writestr("madeup-1.dist-info/RECORD", "")
+    write_wheel(tmp_path / "wheel", 1)
+    write_wheel(tmp_path / "newer", 2)
 
     outputs = run(
         {**handout, "cells": handout["cells"][:1]},
@@ -42,6 +53,8 @@ def test_it_installs_what_is_missing_and_says_so_briefly_when_it_cannot(kit, pyt
             "publish": "import os; os.rename('../wheel', '../wheels/madeup-1-py3-none-any.whl')",
             "again": handout["cells"][0]["source"],
             "use": "import madeup; madeup.VALUE",
+            "publish-newer": "os.rename('../newer', '../wheels/madeup-2-py3-none-any.whl')",
+            "next-term": handout["cells"][0]["source"].replace(': "madeup"', ': "madeup>=2,<3"'),
         },
         allow_errors=True,
         python=python,
@@ -52,3 +65,5 @@ def test_it_installs_what_is_missing_and_says_so_briefly_when_it_cannot(kit, pyt
     assert shown.endswith("Install madeup yourself, then run this cell again.") and len(shown) < 700
     assert text(outputs["again"]) == "Installing madeup ...\n"
     assert text(outputs["use"]) == "7"
+    assert text(outputs["next-term"]) == "Installing madeup>=2,<3 ...\n"
+    assert "Restart the kernel" in outputs["next-term"][-1]["traceback"][0]

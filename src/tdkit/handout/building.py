@@ -1,10 +1,11 @@
 """Puts the handout together: set-up, the author's cells with a check after each answer, and export."""
 
+import hashlib
 import json
 import re
 from typing import Any
 
-from tdkit.course.materials import CLOSING_TEXT, Materials, Question, SourceCell
+from tdkit.course.materials import CLOSING_TEXT, NEEDS_SET_UP, Materials, Question, SourceCell
 from tdkit.handout.set_up import checked_questions, set_up_source
 from tdkit.handout.visible import VisibleTests
 
@@ -30,8 +31,8 @@ def build_handout(materials: Materials, *, hints: bool = True) -> Notebook:
         cells += [_check(materials.questions[name]) for name in cell.answers if name in checked]
     cells += [
         _generated("handing-in", "markdown", CLOSING_TEXT),
-        _generated("overview", "code", "grader.check_all()"),
-        _generated("export", "code", "grader.export(pdf=False)"),
+        _generated("overview", "code", _guarded("grader.check_all()")),
+        _generated("export", "code", _guarded("grader.export(pdf=False)")),
     ]
     _mend_ids(cells)
     return new_notebook(cells, tdkit={"stamp": materials.assignment.stamp})
@@ -55,7 +56,8 @@ def new_cell(cell_id: str, kind: str, source: str, **metadata: Any) -> Cell:
 
 
 def _authored(source: SourceCell, questions: list[Question]) -> Cell:
-    cell = new_cell(source.id, source.kind, source.source)
+    is_provided_code = source.kind == "code" and not questions
+    cell = new_cell(source.id, source.kind, _guarded(source.source) if is_provided_code else source.source)
     if source.tags:
         cell["metadata"]["tags"] = list(dict.fromkeys(source.tags))
     if source.attachments and source.kind != "code":
@@ -64,13 +66,29 @@ def _authored(source: SourceCell, questions: list[Question]) -> Cell:
         info = questions[0].info
         points = info.max_score if info.kind == "written" else None
         cell["metadata"] |= {"deletable": False, "nbgrader": _nbgrader(info.id, True, points)}
+        if points is not None:
+            cell["metadata"]["nbgrader"]["checksum"] = _checksum(cell)
     return cell
+
+
+def _guarded(source: str) -> str:
+    """A cell magic or a `__future__` import has to come first, and an empty cell is for the student."""
+    must_lead = not source.strip() or source.lstrip().startswith(("%%", "from __future__"))
+    return source if must_lead else f"{NEEDS_SET_UP}\n{source}"
+
+
+def _checksum(cell: Cell) -> str:
+    """nbgrader's, by which its Validate button knows a written answer that is still as it was handed out."""
+    about = cell["metadata"]["nbgrader"]
+    flags = (about[flag] for flag in ("grade", "solution", "locked"))
+    parts = (cell["source"], cell["cell_type"], *flags, about["grade_id"], float(about["points"]))
+    return hashlib.md5("".join(map(str, parts)).encode(), usedforsecurity=False).hexdigest()
 
 
 def _check(question: Question) -> Cell:
     points = question.info.max_score
     source = f'grader.check("{question.id}")  # {points:g} point{"" if points == 1 else "s"}'
-    cell = _generated("check", "code", source)
+    cell = _generated("check", "code", _guarded(source))
     cell["id"] = f"tdkit-check-{question.id}"
     cell["metadata"]["nbgrader"] = _nbgrader(f"{question.id}-check", False, points)
     return cell

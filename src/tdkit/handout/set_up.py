@@ -11,9 +11,9 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from tdkit.authoring import Choice, Choices, Matching, Number, forms
-from tdkit.course.materials import Materials, Question
-from tdkit.course.names import imported_modules
+from tdkit.authoring import Choice, Choices, Matching, Number, Written, forms
+from tdkit.course.materials import CLOSING_TEXT, Materials, Question
+from tdkit.course.names import bound_names, imported_modules
 from tdkit.handout.visible import VisibleTests
 
 _HERE = Path(__file__).parent
@@ -41,14 +41,14 @@ def set_up_source(materials: Materials, visible: VisibleTests, checked: dict[str
     files = {
         **authored,
         **_checking_package(),
-        "checking/manifest.json": json.dumps({"stamp": assignment.stamp, "questions": checked}),
+        "checking/manifest.json": json.dumps(_manifest(materials, checked)),
         **{f"tests/{name}.py": _OTTER_FILE.format(name) for name in checked},
     }
-    packages = {module: distribution(module) for module in third_party_modules(materials, visible.source)}
+    modules = [*third_party_modules(materials, visible.source), "numpy", "otter"]
     return Template((_HERE / "set_up_cell.py.txt").read_text(encoding="utf-8").rstrip()).substitute(
         folder=f"{assignment.name}-support",
         stamp=assignment.stamp,
-        packages=json.dumps({**packages, "otter": "otter-grader>=7,<8"}),
+        packages=json.dumps({module: _requirement(module) for module in modules}),
         files=base64.b64encode(zlib.compress(json.dumps(files).encode(), 9)).decode(),
     )
 
@@ -77,6 +77,38 @@ def distribution(module: str) -> str:
     if any(metadata.distributions(name=module)):
         return module
     return metadata.packages_distributions().get(module, [module])[0]
+
+
+def _requirement(module: str) -> str:
+    """The major version that grades, and none older than tdkit itself takes."""
+    name = "otter-grader" if module == "otter" else distribution(module)
+    installed = next(iter(metadata.distributions(name=name)), None)
+    if installed is None:
+        return name
+    major, minor, *_ = _numbers(installed.version) + [0]
+    oldest, too_new = ([major], f"{major + 1}") if major else ([0, minor], f"0.{minor + 1}")
+    for own in metadata.distributions(name="tdkit"):
+        floors = re.findall(rf"(?m)^{re.escape(name)}\W.*?(?<=>=)([\d.]+)", "\n".join(own.requires or ()))
+        oldest = max([oldest, *map(_numbers, floors)])
+    return f"{name}>={'.'.join(map(str, oldest))},<{too_new}"
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)]
+
+
+def _manifest(materials: Materials, checked: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    """What the notebook's `grader` knows of the handout."""
+    cells = materials.cells
+    openings = [text[:40] for text in (*(cell.source for cell in cells[1:]), CLOSING_TEXT)]
+    essays = {
+        name: {"id": cell.id, "stub": cell.source.strip(), "next": opening}
+        for cell, opening in zip(cells, openings, strict=True)
+        for name in cell.answers
+        if isinstance(materials.questions[name].answer, Written)
+    }
+    provided = sorted({name for cell in cells for node in cell.statements for name in bound_names(node)})
+    return {"stamp": materials.assignment.stamp, "questions": checked, "essays": essays, "provided": provided}
 
 
 def _checking_package() -> dict[str, str]:

@@ -10,6 +10,7 @@ from otter.test_files import test_case
 
 from tdkit.authoring import forms
 
+from . import kernel
 from .cases import Case, Failure, collect
 
 FOLDER = Path(__file__).parent.parent
@@ -43,12 +44,26 @@ def otter_cases(question: str) -> dict[str, Any]:
 def _raising(question: str, check: Check) -> Callable[[dict[str, Any]], None]:
     def case(env: dict[str, Any]) -> None:
         undefined = Failure(f"Run the cell that defines {question}, then this check.", unanswered=True)
-        failure = check(env[question]) if question in env else undefined
+        failure = _fault_in_its_cell(question, env) or (
+            check(env[question]) if question in env else undefined
+        )
         env.get(FAILURES, []).append(failure)
         if failure:
             raise AssertionError(failure.message)
 
     return case
+
+
+def _fault_in_its_cell(question: str, env: dict[str, Any]) -> Failure | None:
+    """A cell that fails leaves the answer as it was before, which would be checked in its place."""
+    for last in kernel.attempts(question, kernel.cells_run())[-1:]:
+        if last is None:
+            return Failure("Its cell has a syntax error. Mend that, and run the cell again.")
+        if advice := kernel.unquoted(last, manifest()["questions"][question].get("options", ()), env):
+            return Failure(advice)
+        if env.get(question) is ... and not kernel.is_stub(last):
+            return Failure("Its cell stopped with an error. Mend that, and run the cell again.")
+    return None
 
 
 def _check_code(case: Case, question: str, answer: Any) -> Failure | None:

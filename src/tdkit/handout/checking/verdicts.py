@@ -11,14 +11,22 @@ from .cases import Failure, signature
 _HIDDEN_FOLLOW = "These are only the public tests: hidden tests follow when you hand in."
 _FORM_ONLY = "This checks only the form of your answer. Whether it is right is marked when you hand in."
 _FAILURES_SHOWN = 3
+_ESSAYS = {
+    True: ("\N{WHITE CIRCLE}", "not answered yet, or not saved."),
+    False: ("\N{BLACK CIRCLE}", "answered."),
+    None: ("\N{WHITE CIRCLE}", "is a written answer, which cannot be seen from here. Is it written?"),
+}
 
 
 class Verdict(ExceptionTestFile):  # type: ignore[misc]
     """The result of `grader.check`."""
 
-    def __init__(self, result: Any, failures: list[Failure | None], form: dict[str, Any]) -> None:
+    def __init__(
+        self, result: Any, failures: list[Failure | None], form: dict[str, Any], *, has_run: bool
+    ) -> None:
         super().__init__(result.name, result.path, result.test_cases, result.all_or_nothing)
         self.test_case_results = result.test_case_results
+        self.has_run = has_run
         self.is_code = form["kind"] == "code"
         self.failed = [
             (case.name, failure) for case, failure in zip(self.test_cases, failures, strict=True) if failure
@@ -32,7 +40,7 @@ class Verdict(ExceptionTestFile):  # type: ignore[misc]
         """A symbol and a sentence."""
         count = len(self.test_cases)
         if self.unanswered:
-            return "\N{WHITE CIRCLE}", "not answered yet."
+            return "\N{WHITE CIRCLE}", "not answered yet." if self.has_run else "has not been run yet."
         if not self.failed and self.is_code:
             return "\N{HEAVY CHECK MARK}", f"{count} of {count} public tests passed."
         if not self.failed:
@@ -84,9 +92,20 @@ class Verdict(ExceptionTestFile):  # type: ignore[misc]
 class Overview(GradingResults):  # type: ignore[misc]
     """The result of `grader.check_all`."""
 
+    def __init__(self, verdicts: list[Verdict], blank: dict[str, bool | None]) -> None:
+        super().__init__(verdicts)
+        self._essays = {name: _ESSAYS[is_blank] for name, is_blank in blank.items()}
+
+    def summary(self, public_only: bool = False) -> str:
+        essays = (f"{name} results: {sentence}" for name, (_, sentence) in self._essays.items())
+        return "\n\n".join([super().summary(public_only), *essays])
+
     def _repr_html_(self) -> None:
         return None
 
     def _repr_markdown_(self) -> str:
-        lines = "  \n".join(verdict.line() for verdict in self.results.values())
+        essays = (f"{symbol} **`{name}` {sentence}**" for name, (symbol, sentence) in self._essays.items())
+        lines = "  \n".join([*(verdict.line() for verdict in self.results.values()), *essays])
+        if not all(verdict.has_run for verdict in self.results.values()):
+            lines += "\n\n**Run the cells above this one, then this one again.**"
         return f"{lines}\n\n{_HIDDEN_FOLLOW} Numbers and choices are checked here only for their form."
