@@ -91,13 +91,13 @@ class Readings:
         if cell.kind != "code":
             program.notes[cell.number] = f"Cell {cell.number} is a text cell. It was run as code."
         for statement in parsed.statements if rescuing else parsed.reached:
+            if self._provided.is_chore(statement):
+                continue
             each = CellStatement(statement, cell.number, self._provided.origin(statement))
             if SHELL_COMMAND.search(statement.python):
                 note = f"{each.where}: shell commands and installs (`!`, `%pip`) do nothing in grading."
                 program.notes.setdefault(cell.number, note)
-            if statement.is_like(SHELL_COMMAND) or self._provided.is_chore(statement):
-                continue
-            if not (rescuing and _would_undo_answers(each, program)):
+            if not (statement.is_like(SHELL_COMMAND) or (rescuing and _would_undo_answers(each, program))):
                 program.statements.append(each)
 
     def _add_code_in_text(self, program: Program) -> None:

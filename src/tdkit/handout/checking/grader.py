@@ -36,7 +36,7 @@ class Grader(otter.Notebook):  # type: ignore[misc]
         env = sys._getframe(1).f_globals if global_env is None else global_env
         verdict = self._verdict(question, env, lines=_LINES_SHOWN)
         if _is_validating() and verdict.failed:
-            raise UsageError(verdict.summary())
+            print(verdict.summary(), file=sys.stderr, flush=True)
         return verdict
 
     def check_all(self) -> Overview:
@@ -113,7 +113,7 @@ def _essay_gap(name: str, saved: SavedNotebook | None) -> str:
 
 
 def _is_validating() -> bool:
-    """nbgrader's Validate button counts every cell that raises no error as passed."""
+    """nbgrader's Validate button counts a cell as passed unless it raises or writes to stderr."""
     return bool(os.environ.get("NBGRADER_VALIDATING"))
 
 
