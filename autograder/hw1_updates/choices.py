@@ -1,6 +1,6 @@
 """The key to the choice questions and the written answer. These are the same every term."""
 
-from tdkit.authoring import Choice, Matching, Mistake, Written
+from tdkit.authoring import Answer, Choice, Matching, Mistake, Written
 
 _ERROR = "The TD(0) update"
 _MONTE_CARLO = "Bootstrapping and Monte Carlo"
@@ -209,7 +209,7 @@ TWO_TARGETS = Written(
     "learns to avoid places where a random move is costly.",
 )
 
-ANSWERS = {
+ANSWERS: dict[str, Answer] = {
     "positive_error": POSITIVE_ERROR,
     "bootstrapping": BOOTSTRAPPING,
     "policies": POLICIES,

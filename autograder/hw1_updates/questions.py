@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from autograder.hw1_updates import choices
-from autograder.hw1_updates.by_hand import catalogued, question, right_value, tells_slips_apart, unfinished
+from autograder.common import endings, next_values, targets, updates
+from autograder.hw1_updates import by_hand, choices
+from autograder.hw1_updates.by_hand import question, right_value, tells_slips_apart
 from autograder.hw1_updates.situations import DOCK, EXERCISE
 from autograder.hw1_updates.steps import Q_LEARNING, SARSA, TD0, Step
 from tdkit.authoring import Mistake, Number, Sheet, show
@@ -15,19 +16,24 @@ from tdkit.authoring import Mistake, Number, Sheet, show
 Drawn = tuple[dict[str, Number], dict[str, Any]]
 """Questions by id, and the numbers for their prompts."""
 
-_MOVE_SLIPS = ("wrong-sign", "target-as-error", "forgets-old-estimate", "swapped-weights")
-_SLIPS = ("no-discount", "discounts-reward", "no-reward", "never-bootstraps", *_MOVE_SLIPS)
+_MOVE_SLIPS = (
+    updates.WRONG_SIGN,
+    updates.TARGET_AS_ERROR,
+    updates.FORGETS_OLD_ESTIMATE,
+    updates.SWAPPED_WEIGHTS,
+)
+_SLIPS = (
+    targets.NO_DISCOUNT,
+    targets.DISCOUNTS_REWARD,
+    targets.NO_REWARD,
+    endings.NEVER_BOOTSTRAPS,
+    *_MOVE_SLIPS,
+)
+_UNFINISHED = (by_hand.GIVES_TARGET, by_hand.GIVES_ERROR)
 
 _MONTE_CARLO = "Bootstrapping and Monte Carlo"
-UNDISCOUNTED_RETURN = Mistake(
-    "undiscounted-return",
-    "Your return adds up the rewards with no discount.",
-    "Each reward counts $\\gamma$ times as much as the one before it.",
-    _MONTE_CARLO,
-    "Leaves gamma out of the return",
-)
 WRONG_POWERS = Mistake(
-    "wrong-discount-powers",
+    "wrong-power",
     "Your return gives the rewards the wrong powers of the discount.",
     "The first reward counts in full, and each later one is discounted once more than the last.",
     _MONTE_CARLO,
@@ -56,7 +62,8 @@ COPIED = Mistake(
 
 
 def sheet(rng: np.random.Generator) -> Sheet:
-    numbers, values = _terminal_exercise(), {}
+    numbers = _terminal_exercise()
+    values: dict[str, Any] = {}
     for draw in (_td0, _monte_carlo, _two_targets):
         drawn, shown = _until_clear(draw, rng)
         numbers |= drawn
@@ -73,7 +80,7 @@ def _until_clear(draw: Callable[[np.random.Generator], Drawn], rng: np.random.Ge
 
 
 def _pick(rng: np.random.Generator, options: Sequence[Any]) -> Any:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def _step(rng: np.random.Generator) -> Step:
@@ -93,8 +100,8 @@ def _shown(prefix: str, step: Step, **more: Any) -> dict[str, Any]:
     return {f"{prefix}_{name}": value for name, value in values.items()}
 
 
-def _ordinary(title: str, method: str, step: Step, *ids: str) -> Number:
-    slips = catalogued(method, step, ids + _SLIPS) + unfinished(method, step)
+def _ordinary(title: str, method: str, step: Step, *mistakes: Mistake) -> Number:
+    slips = by_hand.slips(method, step, *mistakes, *_SLIPS, *_UNFINISHED)
     copies = [(COPIED, value) for value in {right_value(worked, DOCK) for worked in (method, TD0)}]
     return question(title, method, step, slips + copies)
 
@@ -107,8 +114,10 @@ def _td0(rng: np.random.Generator) -> Drawn:
 
 def _two_targets(rng: np.random.Generator) -> Drawn:
     step = _step(rng)
-    sarsa = _ordinary("A SARSA update", SARSA, step, "max-in-sarsa", "min-for-max")
-    q = _ordinary("A Q-learning update", Q_LEARNING, step, "bootstraps-from-own-state", "min-for-max")
+    sarsa = _ordinary("A SARSA update", SARSA, step, next_values.MAX_IN_SARSA, next_values.MIN_FOR_MAX)
+    q = _ordinary(
+        "A Q-learning update", Q_LEARNING, step, targets.BOOTSTRAPS_FROM_OWN_STATE, next_values.MIN_FOR_MAX
+    )
     q = replace(q, slips=[(BEST_IGNORED, sarsa.value), *q.slips])
     return {"q_by_hand": q, "sarsa_by_hand": sarsa}, _shown("q", step, **step.siblings, **(step.row or {}))
 
@@ -123,13 +132,13 @@ def _monte_carlo(rng: np.random.Generator) -> Drawn:
 
     G = r1 + gamma * r2 + gamma**2 * r3
     wrong_returns = [
-        (UNDISCOUNTED_RETURN, r1 + r2 + r3),
+        (targets.NO_DISCOUNT, r1 + r2 + r3),
         (WRONG_POWERS, gamma * G),
         (WRONG_POWERS, r1 + gamma * (r2 + r3)),
         (WRONG_POWERS, r3 + gamma * r2 + gamma**2 * r1),
     ]
     slips = [(mistake, right_value(TD0, toward(wrong))) for mistake, wrong in wrong_returns]
-    slips += catalogued(TD0, toward(G), _MOVE_SLIPS) + unfinished(TD0, toward(G))[:1]
+    slips += by_hand.slips(TD0, toward(G), *_MOVE_SLIPS, by_hand.GIVES_TARGET)
     number = question("A Monte Carlo update", TD0, toward(G), slips)
     number = replace(
         number,
@@ -141,18 +150,16 @@ def _monte_carlo(rng: np.random.Generator) -> Drawn:
 
 def _terminal_exercise() -> dict[str, Number]:
     """The same in every term."""
-    ids = (
-        "stale-terminal-row",
-        "drops-terminal-reward",
-        "skips-terminal-update",
-        "wrong-sign",
-        "target-as-error",
+    at_the_end = (endings.STALE_TERMINAL_ROW, endings.DROPS_TERMINAL_REWARD, endings.SKIPS_TERMINAL_STEP)
+    slips = by_hand.slips(
+        TD0, EXERCISE, *at_the_end, updates.WRONG_SIGN, updates.TARGET_AS_ERROR, *_UNFINISHED
     )
-    slips = catalogued(TD0, EXERCISE, ids) + unfinished(TD0, EXERCISE)
     right = question("A terminal update", TD0, EXERCISE, slips)
     unaware = EXERCISE.but(terminal=False)
-    slips = catalogued(TD0, unaware, ("no-discount", "no-reward", "target-as-error", "swapped-weights"))
-    slips += [(NOT_MISTAKEN, right.value), *unfinished(TD0, unaware)]
+    slips = by_hand.slips(
+        TD0, unaware, targets.NO_DISCOUNT, targets.NO_REWARD, updates.TARGET_AS_ERROR, updates.SWAPPED_WEIGHTS
+    )
+    slips += [(NOT_MISTAKEN, right.value), *by_hand.slips(TD0, unaware, *_UNFINISHED)]
     mistaken = question("The mistaken update", TD0, unaware, slips)
     return {
         "terminal_by_hand": right,

@@ -128,8 +128,6 @@ TINY = [
     DOCK.but(entry=0, r=2e-9, row={"forward": 4e-9, "back": 3e-9}, alpha=0.8),
     EXIT.but(entry=1, r=1.000000005, alpha=0.8),
 ]
-# Every number on the way is whole, so no rounding can show.
-WHOLE_RESULT = DOCK.but(entry=1, r=2, row={"forward": 6, "back": 6}, alpha=0.5, gamma=0.5)
 # The reward, the target, the error and the result all have a 5 in the ninth place, so rounding must show.
 NINTH_PLACE = [
     DOCK.but(entry=0, r=0.123456785, row={"forward": 0.4, "back": 0.2}, alpha=1, gamma=0.5),

@@ -74,14 +74,6 @@ class Step:
         except (LookupError, TypeError):
             return None
 
-    def updated_by(self, function: Callable[..., Any], method: str) -> float:
-        args = self.arguments(method)
-        function(*args)
-        return float(self.entry_in(args[0], method))
-
-    def place(self, method: str) -> tuple[Hashable, ...]:
-        return (self.s,) if method == TD0 else (self.s, self.a)
-
     def only_entry_differs(self, before: Table, after: Any, method: str) -> bool:
         entry = self.entry_in(after, method)
         expected = {**before, self.s: entry if method == TD0 else {**before[self.s], self.a: entry}}
@@ -104,15 +96,4 @@ class Step:
             row=self.row and changed(self.row),
             siblings=changed(self.siblings),
             others={state: changed(row) for state, row in self.others.items()},
-        )
-
-    def with_keys(self, change: Callable[[Any], Hashable]) -> "Step":
-        def changed(row: Row) -> Row:
-            return {change(action): value for action, value in row.items()}
-
-        return self.but(
-            **{name: change(getattr(self, name)) for name in ("s", "a", "s_next", "a_next")},
-            row=self.row and changed(self.row),
-            siblings=changed(self.siblings),
-            others={change(state): changed(row) for state, row in self.others.items()},
         )

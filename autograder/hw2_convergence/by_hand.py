@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from autograder.hw2_convergence import sections
-from solutions import hw2_convergence as reference
 from tdkit.authoring import Mistake, Number, show
 
 Drawn = tuple[Number, dict[str, object]]
@@ -33,20 +32,24 @@ def _term(value: float) -> str:
     return f"({show(value)})" if value < 0 else show(value)
 
 
+def _return(rewards: list[int], gamma: float) -> float:
+    return sum(gamma**k * r for k, r in enumerate(rewards))
+
+
 def draw_return(rng: np.random.Generator) -> Drawn:
     gamma = float(rng.choice([0.4, 0.5, 0.6, 0.8, 0.9]))
     rewards = [int(rng.integers(*span)) for span in ((-9, 0), (2, 10), (-9, 0), (10, 41))]
-    value = reference.discounted_return(rewards, gamma)
+    value = _return(rewards, gamma)
     powers = "A reward that comes $k$ steps after the first is multiplied by $\\gamma^k$."
     slips = _slips(
         sections.RETURN,
         ("no-discount", "You added the rewards without discounting them.", powers, sum(rewards)),
-        ("discounts-first-reward", "You discounted the first reward too.", powers, gamma * value),
+        ("discounts-reward", "You discounted the first reward too.", powers, gamma * value),
         (
             "discounts-backwards",
             "You discounted the first reward most and the last not at all.",
             powers,
-            reference.discounted_return(rewards[::-1], gamma),
+            _return(rewards[::-1], gamma),
         ),
         (
             "discount-not-compounded",
@@ -55,10 +58,10 @@ def draw_return(rng: np.random.Generator) -> Drawn:
             rewards[0] + gamma * sum(rewards[1:]),
         ),
         (
-            "drops-last-reward",
+            "drops-a-reward",
             "You left out the last reward.",
             "There is one term for each reward.",
-            reference.discounted_return(rewards[:-1], gamma),
+            _return(rewards[:-1], gamma),
         ),
     )
     terms = [f"{show(gamma**k)} × {_term(r)}" for k, r in enumerate(rewards)]
@@ -75,14 +78,14 @@ def draw_iterate(rng: np.random.Generator) -> Drawn:
         observe: Callable[[float, float], float] = lambda y, x: y - x,
         step_size: Callable[[int], float] = lambda n: scale / n,
     ) -> list[float]:
-        readings = iter((y1, y2))
-        return reference.robbins_monro(lambda x: observe(next(readings), x), x0, step_size, 2)
+        x1 = x0 + step_size(1) * observe(y1, x0)
+        return [x0, x1, x1 + step_size(2) * observe(y2, x1)]
 
     _, x1, x2 = run()
     rule = "Step $n$ adds $\\alpha_n$ times the observation made at the iterate just before it."
     slips = _slips(
         sections.ROOTS,
-        ("stops-a-step-early", "You gave the iterate after one step, not two.", rule, x1),
+        ("one-iterate-short", "You gave the iterate after one step, not two.", rule, x1),
         ("wrong-sign", "You subtracted each step, or took x − y.", rule, run(lambda y, x: x - y)[2]),
         ("observes-at-start", "You made both observations at x0.", rule, run(lambda y, x: y - x0)[2]),
         ("adds-the-reading", "You used the reading y as the observation.", rule, run(lambda y, x: y)[2]),
@@ -117,12 +120,8 @@ def draw_residual(rng: np.random.Generator) -> Drawn:
     V: dict[Any, float] = {"bay": bay, "ramp": ramp, "exit": stale}
 
     def backup(gamma: float = gamma, push: float = push, done: float = done, terminal: bool = True) -> float:
-        row = {
-            "push": [(done, "exit", prize, terminal), (1 - done, "bay", cost, False)],
-            "roll": [(1.0, "ramp", cost, False)],
-        }
-        policy: dict[Any, Any] = {"bay": {"push": push, "roll": 1 - push}}
-        return reference.bellman_policy(V, {"bay": row}, policy, gamma)["bay"]
+        bay, ramp, out = (cost + gamma * V["bay"], cost + gamma * V["ramp"], prize + gamma * V["exit"])
+        return push * (done * (prize if terminal else out) + (1 - done) * bay) + (1 - push) * ramp
 
     value, by_push, by_roll = backup() - bay, backup(push=1), backup(push=0)
     residual = "The residual is what the operator gives for the state, minus what the table holds there."

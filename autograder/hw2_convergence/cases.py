@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from autograder.hw2_convergence.handles import Observer, Schedule
+from autograder.common.schedules import Schedule
+from autograder.hw2_convergence.handles import Observer
 
 Cases = list[tuple[Any, ...]]
 

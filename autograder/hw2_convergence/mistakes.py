@@ -1,12 +1,12 @@
-"""Each function's catalogue of mistakes."""
+"""The mistakes that hw2's feedback can name, and the cases that it shows them on."""
 
-from autograder.hw2_convergence.catalogues import iterates, monte_carlo, operator_mistakes, returns, td
+from autograder.common import mistakes as shared
+from autograder.hw2_convergence import iterate_mistakes, operator_mistakes, return_mistakes
+from autograder.hw2_convergence.probes import PROBES
+from tdkit.authoring import mistakes_in
 
-CATALOGUES = {
-    "discounted_return": returns.CATALOGUE,
-    "robbins_monro": iterates.CATALOGUE,
-    "bellman_policy": operator_mistakes.POLICY,
-    "bellman_optimality": operator_mistakes.OPTIMALITY,
-    "td0_prediction": td.CATALOGUE,
-    "mc_prediction": monte_carlo.CATALOGUE,
-}
+__all__ = ["MISTAKES", "PROBES"]
+
+# In `robbins_monro` it is the same code as `observation-as-target`, which says more there.
+_SHARED = [mistake for mistake in shared.MISTAKES if mistake.id != "mixes-two-forms"]
+MISTAKES = _SHARED + mistakes_in(return_mistakes, iterate_mistakes, operator_mistakes)

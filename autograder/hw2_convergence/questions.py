@@ -3,11 +3,11 @@
 import numpy as np
 
 from autograder.hw2_convergence import by_hand, choices
-from tdkit.authoring import Sheet
+from tdkit.authoring import Answer, Sheet
 
 
 def sheet(rng: np.random.Generator) -> Sheet:
-    drawn = {
+    drawn: dict[str, tuple[Answer, dict[str, object]]] = {
         "return_by_hand": by_hand.redrawn(by_hand.draw_return, rng),
         "iterate_by_hand": by_hand.redrawn(by_hand.draw_iterate, rng),
         "residual_by_hand": by_hand.redrawn(by_hand.draw_residual, rng),

@@ -1,22 +1,15 @@
 """The three by-hand questions. Each draws this term's numbers until every slip gives a value of its own."""
 
 import math
+import statistics
 from collections.abc import Callable
 from itertools import combinations
 
 import numpy as np
-from scripted import ScriptedEnv, Step
 
-from autograder.hw3_control import sections
-from autograder.hw3_control.catalogues import (
-    ending_mistakes,
-    evaluation_mistakes,
-    move_mistakes,
-    policy_mistakes,
-    target_mistakes,
-)
+from autograder.common import endings, next_values, targets, updates
+from autograder.hw3_control import loop_mistakes, policy_mistakes, sections
 from autograder.hw3_control.frequencies import chances
-from solutions import hw3_control as reference
 from tdkit.authoring import Mistake, Number, show
 
 Drawn = tuple[Number, dict[str, object]]
@@ -50,7 +43,7 @@ def probability(rng: np.random.Generator) -> Drawn:
     epsilon = int(rng.integers(3, 23)) * 2 / 100
     best = int(rng.integers(5, 10))
     entries = [best] * tied + [int(value) for value in rng.integers(-4, best, size - tied)]
-    row: reference.Row = dict(enumerate(int(value) for value in rng.permutation(entries)))
+    row: dict[int | str, float] = dict(enumerate(int(value) for value in rng.permutation(entries)))
     action = max(a for a, value in row.items() if value == best)
     explored, exploited = epsilon / size, (1 - epsilon) / tied
     value = chances(row, epsilon)[action]
@@ -81,9 +74,7 @@ def truncated(rng: np.random.Generator) -> Drawn:
     def updated(
         ahead: float = high, gamma: float = gamma, alpha: float = alpha, ended: bool = False
     ) -> float:
-        Q: reference.Table = {"dock": {"right": entry}, "aisle": {"best": ahead}}
-        reference.learn_from_log(Q, [("dock", "right", r, "aisle", ended, True)], lambda n: alpha, gamma)
-        return Q["dock"]["right"]
+        return entry + alpha * ((r if ended else r + gamma * ahead) - entry)
 
     target = updated(alpha=1)
     number = Number(
@@ -95,12 +86,12 @@ def truncated(rng: np.random.Generator) -> Drawn:
             f"entry = {entry} + {alpha} × ({show(target)} − {entry}) = {show(updated())}",
         ],
         [
-            (ending_mistakes.TRUNCATION_AS_TERMINAL, updated(ended=True)),
-            (ending_mistakes.SKIPS_TRUNCATED_STEP, entry),
-            (target_mistakes.NO_DISCOUNT, updated(gamma=1)),
-            (target_mistakes.WORST_NEXT_VALUE, updated(ahead=low)),
-            (move_mistakes.OVERWRITES, target),
-            (move_mistakes.WEIGHTS_SWAPPED, updated(alpha=1 - alpha)),
+            (endings.TRUNCATION_AS_TERMINAL, updated(ended=True)),
+            (endings.SKIPS_TRUNCATED_STEP, entry),
+            (targets.NO_DISCOUNT, updated(gamma=1)),
+            (next_values.MIN_FOR_MAX, updated(ahead=low)),
+            (updates.NO_STEP_SIZE, target),
+            (updates.SWAPPED_WEIGHTS, updated(alpha=1 - alpha)),
         ],
     )
     values = {"entry": entry, "reward": r, "low": low, "high": high, "alpha": alpha, "gamma": gamma}
@@ -109,9 +100,7 @@ def truncated(rng: np.random.Generator) -> Drawn:
 
 def standard_error(rng: np.random.Generator) -> Drawn:
     totals = _totals_with_a_whole_mean(rng)
-    table: reference.Table = {0: {0: 0.0}}
-    env = ScriptedEnv(table, [Step(0, 0, total, 0, True) for total in totals])
-    mean, error = reference.evaluate(env, table, len(totals))
+    mean, error = statistics.fmean(totals), statistics.stdev(totals) / len(totals) ** 0.5
     deviation, squares = 2 * error, [(total - mean) ** 2 for total in totals]
     listed = ", ".join(map(str, totals[:-1])) + f" and {totals[-1]}"
     number = Number(
@@ -124,11 +113,11 @@ def standard_error(rng: np.random.Generator) -> Drawn:
             f"standard error = √({deviation**2:.4g} / 4) = {error:.2f}",
         ],
         [
-            (evaluation_mistakes.POPULATION_VARIANCE, math.sqrt(sum(squares) / 16)),
-            (evaluation_mistakes.STANDARD_DEVIATION, deviation),
-            (evaluation_mistakes.DIVIDES_BY_N, deviation / 4),
-            (evaluation_mistakes.NO_SQUARE_ROOT, deviation**2 / 4),
-            (evaluation_mistakes.CORRECTS_TWICE, deviation / math.sqrt(3)),
+            (loop_mistakes.POPULATION_VARIANCE, math.sqrt(sum(squares) / 16)),
+            (loop_mistakes.STANDARD_DEVIATION, deviation),
+            (loop_mistakes.DIVIDES_BY_N, deviation / 4),
+            (loop_mistakes.NO_SQUARE_ROOT, deviation**2 / 4),
+            (loop_mistakes.CORRECTS_TWICE, deviation / math.sqrt(3)),
         ],
         tolerance=0.01,
     )

@@ -48,7 +48,9 @@ def for_evaluate(run: Run) -> tuple[Any, ...]:
 @cache
 def _replies(run: Run) -> list[tuple[Any, ...]]:
     """Equal replies are one object, which keeps the pickle small."""
-    replies = {step: (step.s_next, step.r, step.terminated, step.truncated, {}) for step in run.log}
+    replies: dict[Any, tuple[Any, ...]] = {
+        step: (step.s_next, step.r, step.terminated, step.truncated, {}) for step in run.log
+    }
     return [replies[step] for step in run.log]
 
 

@@ -4,11 +4,14 @@ Every string here is plain text unless it says otherwise, and any of them may ho
 """
 
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import force_setattr, replace
 
 Kind = Literal["code", "number", "choice", "written"]
+Edit = tuple[tuple[str, str], ...]
+"""Replacements in a reference's source, all made at once."""
 
 
 class Submission(Struct, frozen=True):
@@ -20,6 +23,17 @@ class Submission(Struct, frozen=True):
     """Each file's name as handed in (relative, with / between folders), and where its bytes are."""
     chosen: str | None = None
     """The notebook that staff picked. It is graded even if it looks like another term's or assignment's."""
+
+
+class WrongAnswer(Struct, frozen=True):
+    """An answer whose lines at fault are wanted."""
+
+    key: str
+    question: str
+    code: list["Excerpt"]
+    right_answers: list[str]
+    """Classmates' code, to borrow from."""
+    is_named: bool
 
 
 class QuestionInfo(Struct, frozen=True):
@@ -36,16 +50,35 @@ class QuestionInfo(Struct, frozen=True):
     guide: str = ""
 
 
-class Mistake(Struct, frozen=True):
+class Mistake(Struct, frozen=True, omit_defaults=True):
     id: str
     title: str
     """What the answer does, as a sentence to the student: "Your update bootstraps past the end ..."."""
     hint: str
     """What to think about. Markdown with $TeX$, by staff. It reaches the handout, so it holds no solution."""
     section: str = ""
-    """The heading of the notebook to reread."""
+    """The heading of the notebook to reread; or several with " | " between, for the first that it has."""
     label: str = ""
     """A few words for the class report: "Uses the stale terminal row"."""
+    edits: Any = ()
+    """The ways of making it from the reference: each `(old, new)`, or a dict of several made at once."""
+
+    def __post_init__(self) -> None:
+        edits = [tuple(way.items()) if isinstance(way, dict) else way for way in self.edits]
+        force_setattr(
+            self, "edits", tuple((tuple(way),) if isinstance(way[0], str) else way for way in edits)
+        )
+
+
+class Table(Struct, frozen=True):
+    caption: str
+    rows: tuple[tuple[str, ...], ...]
+    """The first is the header."""
+
+    def text(self) -> str:
+        widths = [max(map(len, column)) for column in zip(*self.rows, strict=True)]
+        lines = ("  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in self.rows)
+        return "\n".join([f"{self.caption}:", *lines])
 
 
 class CounterExample(Struct, frozen=True, omit_defaults=True):
@@ -62,6 +95,8 @@ class CounterExample(Struct, frozen=True, omit_defaults=True):
     """Their arithmetic, only where it is known."""
     call: str = ""
     """Python that runs the case in the student's notebook."""
+    tables: tuple[Table, ...] = ()
+    """The inputs that `given` only names."""
 
     def sentence(self) -> str:
         return f"With {self.given}, yours {self.yours}; it should {self.right}."
@@ -89,6 +124,29 @@ class Excerpt(Struct, frozen=True):
     text: str
 
 
+class Fault(Struct, frozen=True):
+    """A line of the student's that has to change."""
+
+    cell: int
+    line: int
+    text: str
+    advice: str
+    """What sort of change, to follow "Line 3"."""
+
+    def sentence(self) -> str:
+        return f"Cell {self.cell}, line {self.line} (`{self.text}`) {self.advice}."
+
+
+class Mend(Struct, frozen=True, omit_defaults=True):
+    """A change of a few lines that makes an answer pass every test. Empty if the search found none."""
+
+    faults: tuple[Fault, ...] = ()
+    diff: str = ""
+    """For staff only, as is the next: both may hold the reference's code or a classmate's."""
+    gist: str = ""
+    """The same for two answers that are mended alike."""
+
+
 class CriterionResult(Struct, omit_defaults=True):
     id: str
     title: str
@@ -109,6 +167,21 @@ class Diagnosis(Struct, omit_defaults=True):
     """Equal for two answers to a question that behave alike on every probe."""
     inherited_from: str = ""
     """The question whose function this one calls and whose mistake carries over; it is explained there."""
+    mend: Mend | None = None
+    """None until it has been looked for."""
+
+    def __post_init__(self) -> None:
+        self.mistakes = [replace(each, edits=()) if each.edits else each for each in self.mistakes]
+
+    @property
+    def faults(self) -> tuple[Fault, ...]:
+        """The lines that are proven wrong: changing them alone mends the answer, or else it raised there."""
+        if self.mend and self.mend.faults:
+            return self.mend.faults
+        error = self.error
+        return (
+            (Fault(error.cell, error.line, error.source, "raises an error"),) if error and error.cell else ()
+        )
 
 
 class QuestionResult(Struct, omit_defaults=True):
@@ -137,11 +210,12 @@ class QuestionResult(Struct, omit_defaults=True):
             lines += [mistake.title for mistake in own]
             lines += filter(None, [found.when, *found.formulas])
             for example in found.examples:
-                lines.append(example.sentence())
+                lines += [example.sentence(), *(table.text() for table in example.tables)]
                 workings = {"Yours": example.your_working, "Right": example.right_working}
                 lines += [f"{whose}: {'; '.join(steps)}" for whose, steps in workings.items() if steps]
             if found.error:
                 lines.append(found.error.sentence())
+            lines += [fault.sentence() for fault in found.mend.faults] if found.mend else []
             lines += [mistake.hint for mistake in own if mistake.hint]
             lines += dict.fromkeys(f"Reread '{m.section}'." for m in own if m.section)
         lost = [criterion for criterion in self.criteria if criterion.score < criterion.max_score]

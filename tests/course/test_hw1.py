@@ -9,15 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.hw1_updates.by_hand import tells_slips_apart
-from autograder.hw1_updates.catalogue import BY_ID
-from autograder.hw1_updates.mistakes import CATALOGUES
 from autograder.hw1_updates.questions import sheet
 from solutions import hw1_updates as reference
 from solutions.hw1_updates import q_update, sarsa_update, td0_update
 from tdkit.authoring import Number
 from tdkit.course import load_course
 from tdkit.course.materials import load_materials
-from tdkit.diagnosis import Diagnoser
 from tests.support import ROOT
 
 approx = pytest.approx
@@ -28,34 +25,8 @@ def materials():
     return load_materials(load_course(ROOT).assignment("hw1"))
 
 
-@pytest.fixture(scope="module")
-def diagnose():
-    diagnosers = {name: Diagnoser(found, getattr(reference, name)) for name, found in CATALOGUES.items()}
-    return lambda name, function, *lost: diagnosers[name].diagnose(function, lost)[0]
-
-
 def warehouse():
     return {"dock": {"left": 7, "right": 2}, "aisle": {"forward": 4, "back": 1}, "exit": {"stay": 3}}
-
-
-def td0_with(new_entry):
-    """An answer from a formula in the entry, reward, next value, terminal flag, alpha and gamma."""
-
-    def update(V, s, r, s_next, terminal, alpha, gamma):
-        V[s] = new_entry(V[s], r, V.get(s_next, 0), terminal, alpha, gamma)
-
-    return update
-
-
-def q_with(future):
-    """An answer that is right apart from the value that it takes from the next row."""
-
-    def update(Q, s, a, r, s_next, terminal, alpha, gamma):
-        if not terminal and not Q[s_next]:
-            raise ValueError
-        Q[s][a] += alpha * (r + (0 if terminal else gamma * future(Q[s_next])) - Q[s][a])
-
-    return update
 
 
 @pytest.mark.parametrize(
@@ -140,148 +111,6 @@ def test_the_classic_by_hand_slips_are_named(materials):
     assert named("terminal_by_hand", 2.96) == ["stale-terminal-row"]
     assert named("stale_by_hand", 2.0) == ["gives-correct-update"]
     assert named("sarsa_by_hand", materials.questions["q_by_hand"].answer.value) == ["max-in-sarsa"]
-
-
-def test_every_section_to_reread_is_a_heading(materials):
-    lines = [line for cell in materials.cells if cell.kind == "markdown" for line in cell.source.splitlines()]
-    headings = {line.lstrip("# ") for line in lines if line.startswith("#")}
-    mistakes = list(BY_ID.values())
-    for question in materials.questions.values():
-        slips = getattr(question.answer, "slips", ())
-        mistakes += slips.values() if isinstance(slips, dict) else [mistake for mistake, _ in slips]
-    assert {mistake.section for mistake in mistakes} - {""} <= headings
-
-
-def test_the_stale_row_is_explained_with_both_workings(diagnose):
-    found = diagnose("td0_update", td0_with(lambda v, r, n, _, a, g: v + a * (r + g * n - v)), "terminal")
-    (mistake,), (example,) = found.mistakes, found.examples
-    assert (mistake.id, mistake.section) == ("stale-terminal-row", "Terminal states")
-    assert example.sentence().endswith(
-        "entry 4, reward 5 and a leftover 3 in the exit entry, yours gives 4.925; it should be 4.25."
-    )
-    assert example.right_working == ("target = 5", "new entry = 4 + 0.25 × (5 - 4) = 4.25")
-    assert example.your_working == ("target = 5 + 0.9 × 3 = 7.7", "new entry = 4 + 0.25 × (7.7 - 4) = 4.925")
-
-
-@pytest.mark.parametrize("name", CATALOGUES)
-def test_a_counter_examples_call_and_working_give_the_number_that_it_states(name):
-    catalogue = CATALOGUES[name]
-    probes = [probe for probe in catalogue.probes if probe.criterion != "empty-row"]
-    for probe, seen in zip(
-        probes, catalogue.observe(catalogue.build(skip=lambda c: True), probes), strict=True
-    ):
-        example = catalogue.explain(probe, seen, seen, None)
-        stated, tables = float(example.right.removeprefix("be ")), []
-        exec(example.call, {name: getattr(reference, name), "print": tables.append})
-        assert probe.step.entry_in(tables[0], name) == approx(stated, rel=1e-9)
-        for line in example.right_working:
-            _, *sides = line.replace("×", "*").split(" = ")
-            assert eval(sides[0]) == approx(float(sides[-1]), rel=1e-9)
-
-
-def test_an_uncatalogued_formula_is_told_in_alpha_and_gamma():
-    answer = td0_with(lambda v, r, n, end, a, g: v + a * (r + (0 if end else 3 * g * g * n) - v))
-    assert CATALOGUES["td0_update"].formulas(answer) == [
-        "On steps that are not terminal, your new entry works out as "
-        "(1 - α) × entry + α × reward + 3αγ² × next value. "
-        "It should be (1 - α) × entry + α × reward + αγ × next value."
-    ]
-
-
-def test_no_formula_is_told_that_a_further_case_contradicts():
-    answer = td0_with(lambda v, r, n, end, a, g: v if r == 0 else v + 3 * a * r)
-    assert len(CATALOGUES["td0_update"].formulas(answer)) == 2
-    answer = td0_with(lambda v, r, n, end, a, g: v + 1 if r == 0 else v + 3 * a * r)
-    assert CATALOGUES["td0_update"].formulas(answer) == []
-
-
-@pytest.mark.parametrize(
-    ("name", "answer", "ids"),
-    [
-        (
-            "td0_update",
-            td0_with(lambda v, r, n, end, a, g: v + 0.15 * (r + 0.85 * n - v)),
-            {"fixed-step-size", "fixed-discount", "stale-terminal-row"},
-        ),
-        (
-            "td0_update",
-            td0_with(lambda v, r, n, end, a, g: v + a * np.sign(r + g * n * (not end) - v)),
-            {"wrong-step-length"},
-        ),
-        (
-            "td0_update",
-            td0_with(lambda v, r, n, end, a, g: int(100 * (v + a * (r + g * n * (not end) - v))) / 100),
-            {"rounds"},
-        ),
-        ("td0_update", td0_with(lambda v, *_: (v,)), {"stores-non-number"}),
-        ("td0_update", td0_with(lambda v, r, n, end, a, g: a(r)), {"wrong-kind-of-value"}),
-        ("td0_update", td0_with(lambda v, r, n, end, a, g: v * r * r), set()),
-        ("q_update", q_with(lambda row: sorted(row.values())[len(row) // 3]), {"not-the-largest"}),
-        ("q_update", q_with(lambda row: max(-2.5, *row.values())), {"next-value-floored"}),
-        ("q_update", q_with(lambda row: max(row.values()) * (len(row) > 1)), {"mishandles-row-size"}),
-        ("q_update", q_with(lambda row: max(row["forward"], row["back"])), {"hard-coded-names"}),
-        ("q_update", q_with(lambda row: max(row.values()) * (-1 not in row)), {"depends-on-key"}),
-        ("q_update", q_with(lambda row: max(row.values()) * any(row)), {"falsy-key"}),
-        ("q_update", q_with(lambda row: round(max(row.values()), 7) * any(row)), {"falsy-key", "rounds"}),
-        ("q_update", q_with(lambda row: max(row.values()) + 1e-7), {"slightly-off"}),
-        ("q_update", q_with(lambda row: max(row.values()) ** 2), {"wrong-next-value"}),
-        ("q_update", lambda *args: q_update(*args[:5], args[7], *args[5:7]), {"arguments-out-of-order"}),
-        (
-            "td0_update",
-            td0_with(lambda v, r, n, end, a, g: v + a * (min(r, 2.5) + g * n * (not end) - v)),
-            {"clips"},
-        ),
-        (
-            "td0_update",
-            td0_with(lambda v, r, n, end, a, g: v + 0.5 * abs(r + g * n * (not end) - v)),
-            {"fixed-step-size", "drops-sign"},
-        ),
-        (
-            "td0_update",
-            td0_with(lambda v, r, n, end, a, g: v + a * (r + g * n * (not end and r != 5) - v)),
-            {"special-cases-a-number"},
-        ),
-        ("q_update", q_with(lambda row: max(row.values()) - min(row.values())), {"wrong-next-value"}),
-        ("td0_update", td0_with(lambda *_: 1.0), {"stores-constant"}),
-        (
-            "td0_update",
-            td0_with(lambda v, r, n, end, a, g: v + max(a, 1e-4) * (r + g * n * (not end) - v)),
-            {"mishandles-range-ends"},
-        ),
-        (
-            "td0_update",
-            td0_with(lambda v, r, n, end, a, g: v + a * (min(r, 2 * r) + g * n * (not end) - v)),
-            {"mishandles-negatives"},
-        ),
-        ("q_update", q_with(lambda row: max(row.values())), set()),
-        ("sarsa_update", sarsa_update, set()),
-    ],
-)
-def test_behaviour_proves_what_no_variant_reproduces(name, answer, ids):
-    assert {mistake.id for mistake in CATALOGUES[name].deduce(answer)} == ids
-
-
-def test_a_counter_example_states_any_other_entry_that_the_wrong_number_comes_from(diagnose):
-    def answer(Q, s, a, r, s_next, terminal, alpha, gamma):
-        Q[s][a] += alpha * (r + (0 if terminal else gamma * max(Q[s].values())) - Q[s][a])
-
-    (example,) = diagnose("q_update", answer, "ordinary").examples
-    assert "Q['dock'] = {'left': 7, 'right': 2}" in example.given
-
-
-@pytest.mark.parametrize(("name", "section"), [("q_update", "Q-learning"), ("sarsa_update", "SARSA")])
-def test_the_section_to_reread_is_on_the_method_being_written(name, section):
-    sections = {mistake.id: mistake.section for mistake in CATALOGUES[name].mistakes}
-    assert sections["blends-next-row"] == sections["repeats-action"] == section
-
-
-def test_a_remembered_next_value_is_deduced():
-    seen = {}
-
-    def answer(V, s, r, s_next, terminal, alpha, gamma):
-        V[s] += alpha * (r + (0 if terminal else gamma * seen.setdefault(s_next, V[s_next])) - V[s])
-
-    assert [mistake.id for mistake in CATALOGUES["td0_update"].deduce(answer)] == ["keeps-state"]
 
 
 @pytest.fixture

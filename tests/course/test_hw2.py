@@ -15,8 +15,6 @@ from hypothesis import strategies as st
 from tdkit.authoring import Matching, Number, close
 from tdkit.course import load_course
 from tdkit.course.materials import load_materials
-from tdkit.course.samples import load_samples
-from tdkit.diagnosis import Diagnoser
 from tests.support import ROOT
 
 quickly = settings(derandomize=True, database=None, deadline=None, max_examples=40)
@@ -210,24 +208,6 @@ def test_every_terms_questions_are_exact_distinct_and_new(materials):
                 assert min(abs(a - b) for a, b in combinations(values, 2)) > 1e-4
         elif isinstance(first, Matching):
             assert len(first.slips) == len(first.value) * (len(first.options) - 1)
-
-
-def test_counter_examples_can_be_run_as_they_are_printed(materials):
-    for question, samples in load_samples(materials.assignment).items():
-        catalogue, reference = materials.catalogues[question], materials.reference(question)
-        for probe in [*catalogue.probes, *catalogue.wider_probes()]:
-            (right,) = catalogue.observe(reference, [probe])
-            example = catalogue.explain(probe, right._replace(raised=("KeyError", "")), right, None)
-            names = {question: reference}
-            exec(example.call.replace(f"print({question}", f"V = ({question}"), names)
-            assert close(names["V"], right.value)
-        commonest = next(sample for sample in samples if sample.mistakes)
-        names = {}
-        exec(commonest.code, names)
-        diagnosis, _ = Diagnoser(catalogue, reference).diagnose(names[question])
-        (example,) = diagnosis.examples
-        assert example.right_working[-1].endswith(example.right.split()[-1])
-        assert example.your_working[-1].endswith(example.yours.split()[-1])
 
 
 @pytest.mark.parametrize("cut", [lambda x: round(x, 2), lambda x: round(x, 6), np.float32])

@@ -2,7 +2,6 @@
 
 import contextlib
 import importlib
-import io
 import json
 import math
 import re
@@ -17,7 +16,7 @@ from hypothesis import strategies as st
 from tdkit.authoring import Enough, Number, run_all
 from tdkit.course import load_course
 from tdkit.course.materials import load_materials
-from tdkit.diagnosis import Diagnoser
+from tdkit.course.modules import activate
 from tests.support import ROOT
 
 LOOP = """
@@ -48,13 +47,8 @@ def materials():
 @pytest.fixture
 def hw3(materials):
     """Imports one of the autograder's modules."""
-    assert materials.catalogues
+    activate(materials.assignment.course)
     return lambda name: importlib.import_module(f"autograder.hw3_control.{name}")
-
-
-@pytest.fixture(scope="module")
-def diagnoser(materials):
-    return Diagnoser(materials.catalogues["sarsa"], materials.reference("sarsa"))
 
 
 def loop_with(old="", new=""):
@@ -137,14 +131,11 @@ def test_drawing_twice_costs_marks_beside_another_mistake(hw3, materials):
         )
 
 
-def test_a_loop_that_never_ends_an_episode_is_stopped_at_once_and_told(hw3, diagnoser):
+def test_a_loop_that_never_ends_an_episode_is_stopped_at_once(hw3):
     endless = loop_with("if terminated or truncated", "if False")
     (run,) = hw3("cases").totals(0)
     (outcome,) = run_all(endless, [run.for_loop()])
     assert outcome.error.kind == Enough.__name__ and len(outcome.args[0].moves) == 3
-    diagnosis, _ = diagnoser.diagnose(endless)
-    assert [mistake.id for mistake in diagnosis.mistakes] == ["never-ends-episode"]
-    assert "again after the episode has ended, so we stopped it" in diagnosis.examples[0].sentence()
 
 
 @pytest.mark.parametrize(
@@ -164,43 +155,6 @@ def test_a_very_long_episode_shows_caps_but_not_uses_of_the_environment(hw3, mat
     assert passed == endures
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "names"),
-    [
-        ("", "", []),
-        ("10**6", "200", ["cuts-episodes-short"]),
-        ("total + r", "total + abs(r)", ["wrong-totals"]),
-        ("counts, totals = {}", "counts, totals = Q.setdefault('n', {})", ["adds-a-key"]),
-        ("gamma * Q", "(gamma or 0.9) * Q", ["alters-gamma"]),
-        ("step_size(counts[s, a])", "max(0.01, step_size(counts[s, a]))", ["wrong-count"]),
-        (
-            "a2 = choose(Q[s2])",
-            "a2 = None if truncated and not terminated else choose(Q[s2])",
-            ["wrong-at-time-limit"],
-        ),
-        ("Q[s2][a2]", "Q[s2][choose(Q[s2])]", ["draws-action-twice"]),
-        ("choose(Q[s]), 0", "max(Q[s], key=Q[s].get), 0", ["action-not-from-choose"]),
-        ("env.step(a)", "env.step(max(Q[s], key=Q[s].get))", ["action-not-from-choose"]),
-        ("Q[s2][a2]", "Q[s2][a2] / 2", ["wrong-continuation"]),
-        ("gamma * Q", "(1 - gamma) * Q", ["wrong-continuation"]),
-        ("counts, totals = {}", "counts, totals = vars(sarsa).setdefault('n', {})", []),
-        ("gamma * Q", "gama * Q", []),
-    ],
-)
-def test_a_mistake_outside_the_catalogue_is_deduced_from_the_record(materials, old, new, names):
-    assert [mistake.id for mistake in materials.catalogues["sarsa"].deduce(loop_with(old, new))] == names
-
-
-def test_only_rounding_needs_a_counter_example_in_awkward_numbers(hw3, materials):
-    sieves = [rung.run for rung in hw3("catalogues.ladder").SIEVES]
-    for name in ("q_learning", "sarsa", "learn_from_log"):
-        catalogue = materials.catalogues[name]
-        plain = [probe for probe in catalogue.probes if probe.run not in sieves]
-        for mistake, ways in catalogue.mistakes.items():
-            shown = all(catalogue.failures(catalogue.build(**parts), plain) for parts in ways)
-            assert shown or mistake.id.startswith("rounds"), mistake.id
-
-
 def test_a_picture_goes_with_any_function_that_it_calls(materials):
     cells = json.loads((ROOT / "assignments/hw3-control/hw3-control.ipynb").read_bytes())["cells"]
     drawn = [pair for pair in pairwise(cells) if "picture" in pair[1]["metadata"].get("tags", ())]
@@ -209,21 +163,6 @@ def test_a_picture_goes_with_any_function_that_it_calls(materials):
         calls = set(re.findall(r"\w+", "".join(cell["source"]))) & materials.questions.keys()
         tags = {f"for:{name}" for name in calls}
         assert tags == set(guide["metadata"]["tags"]) == set(cell["metadata"]["tags"]) - {"picture"}
-
-
-def test_a_counter_example_shows_both_sums_and_can_be_run(diagnoser):
-    from scripted import ScriptedEnv
-
-    wrong = loop_with("r if terminated", "r if terminated or truncated")
-    (example,) = diagnoser.diagnose(wrong, ["time-limit"])[0].examples
-    assert example.sentence().endswith("yours leaves Q['dock'][0] at 5; it should be 5.125.")
-    assert example.right_working == (
-        "target = -1 + 0.5 × 1 = -0.5, so Q['dock'][0] = 7 + 0.25 × ((-0.5) − 7) = 5.125",
-    )
-    assert example.your_working == ("target = -1, so Q['dock'][0] = 7 + 0.25 × ((-1) − 7) = 5",)
-    with contextlib.redirect_stdout(io.StringIO()) as printed:
-        exec(example.call, {"sarsa": wrong, "ScriptedEnv": ScriptedEnv})
-    assert "'dock': {0: 5.0, 1: 2}" in printed.getvalue()
 
 
 def test_by_hand_numbers_change_each_term_and_every_slip_is_told_apart(hw3):
@@ -242,7 +181,7 @@ def pictures(materials):
     import matplotlib
 
     matplotlib.use("agg")
-    assert materials.catalogues
+    activate(materials.assignment.course)
     return importlib.import_module("control_pictures")
 
 

@@ -44,11 +44,11 @@ def test_a_fault_that_one_answer_reaches_stops_nobody_else(kit, two_students, fa
     assert "not in the student's work" in said(students["bo"])
 
 
-def test_a_fault_in_a_catalogue_leaves_the_mark_standing(kit, two_students):
-    add(kit, "autograder/hw1_updates/mistakes.py", "\nCATALOGUES['q_update'].explain = None\n")
-    student = kit.grade("hw1", two_students)["bo"]
-    assert 0 < student["questions"]["q_update"]["score"] < 22
-    assert "a fault of ours" in said(student)
+@pytest.mark.parametrize("fault", ["def broken(:", "import missing", "MISTAKES = [3]", "PROBES = 3"])
+def test_a_broken_list_of_mistakes_costs_only_the_names(kit, two_students, fault):
+    add(kit, "autograder/hw1_updates/mistakes.py", f"\n{fault}\n")
+    mark = kit.grade("hw1", two_students)["bo"]["questions"]["q_update"]
+    assert 0 < mark["score"] < 22 and mark["counter_examples"]
 
 
 def test_a_test_file_that_cannot_be_loaded_is_one_line(kit, two_students):

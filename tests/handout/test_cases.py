@@ -84,7 +84,7 @@ def test_right_samples_pass_and_hints_on_wrong_ones_are_true(released, name):
     hinted = 0
     for question, samples in load_samples(materials.assignment).items():
         hints = {seen: hint["text"] for hint in visible.hints(question) for seen in hint["seen"]}
-        titles = {mistake.id: mistake.title for mistake in materials.catalogues[question].mistakes}
+        titles = {mistake.id: mistake.title for mistake in materials.mistakes.MISTAKES}
         for sample in samples:
             notebook = {other: materials.reference(other) for other in materials.code_questions}
             exec(f"{imports}\n{sample.code}", notebook)

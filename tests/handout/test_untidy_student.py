@@ -88,8 +88,8 @@ def test_ran_where_the_default_encoding_is_not_utf8(outputs):
 
 
 def test_a_known_mistake_gets_its_hint(outputs, released):
-    catalogue = load_materials(released.course.assignment("hw1")).catalogues["q_update"]
-    (mistake,) = [mistake for mistake in catalogue.mistakes if mistake.id == "stale-terminal-row"]
+    mistakes = load_materials(released.course.assignment("hw1")).mistakes.MISTAKES
+    (mistake,) = [mistake for mistake in mistakes if mistake.id == "stale-terminal-row"]
     said = text(outputs["tdkit-check-q_update"], "text/markdown")
     assert "4.925" in said and mistake.title in said
 

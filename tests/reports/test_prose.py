@@ -10,7 +10,7 @@ from tdkit.reports.listing import MAX_LINES, listing
 from tdkit.reports.mathml import MATH_TAGS, mathml
 from tdkit.reports.prose import MAX_HTML, prose
 from tdkit.reports.text import sentence
-from tdkit.results import ErrorSite, Excerpt
+from tdkit.results import Diagnosis, ErrorSite, Excerpt
 from tdkit.wording import points
 
 
@@ -129,11 +129,13 @@ def test_code_keeps_its_cells_and_line_numbers():
         Excerpt(3, 2, "import math"),
         Excerpt(7, 4, 'def f():\n    """One.\n\n    Two.\n    """\n\x0c\n    return 1 / 0'),
     ]
-    (first, _), (second, html) = listing(code, ErrorSite("ZeroDivisionError", "", 7, 10)).cells
+    (first, _), (second, html) = listing(
+        code, Diagnosis(error=ErrorSite("ZeroDivisionError", "", 7, 10))
+    ).cells
     assert (first, second) == (3, 7)
     assert re.findall(r'start="(\d+)"', html) == ["4", "9"]
     assert '"""One. …"""' in Parsed(html).text
-    raised = re.search('<li class="raised">.*', html)[0]
+    raised = re.search('<li class="fault">.*', html)[0]
     assert Parsed(raised).text.strip() == "return 1 / 0 raised here"
     assert '<span class="k">return</span>' in html
 

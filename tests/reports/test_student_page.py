@@ -26,7 +26,7 @@ def test_it_leads_with_the_mistake_and_the_arithmetic(tab):
     assert yours.bounding_box()["y"] == right.bounding_box()["y"]
     assert card.locator("math").bounding_box()["width"] > 50
     assert "KeyError at cell 12, line 6" in card.inner_text()
-    assert "max(Q[s_next]" in card.locator("li.raised").inner_text()
+    assert "max(Q[s_next]" in card.locator("li.fault").inner_text()
     assert re.search(r"A terminal step\s+0 of 12", card.inner_text())
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from types import ModuleType
 from typing import Any
 
 from tdkit.authoring.values import close, show
@@ -10,6 +11,11 @@ from tdkit.sandbox.calls import Function, Outcome, is_handle, run_all
 
 Parts = Mapping[str, Any]
 """Keyword arguments for a catalogue's `build`. Two mistakes combine if they set different parts."""
+
+
+def mistakes_in(*modules: ModuleType) -> list[Mistake]:
+    """Those that these modules give names to, in order."""
+    return [value for module in modules for value in vars(module).values() if isinstance(value, Mistake)]
 
 
 @dataclass(frozen=True)
@@ -59,6 +65,10 @@ class Catalogue:
 
     def same(self, seen: Any, other: Any) -> bool:
         return close(seen, other)
+
+    def fell_in_a_gap(self, probe: Probe, seen: Any) -> bool:
+        """Whether the call met a missing entry, which an answer may guard against in a way of its own."""
+        return False
 
     def explain(self, probe: Probe, seen: Any, right: Any, parts: Parts | None) -> CounterExample:
         """Tells one failed probe. `parts` builds a function that behaves like the student's, if one does."""

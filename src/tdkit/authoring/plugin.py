@@ -3,6 +3,7 @@
 Under plain pytest that is the reference. While a class is graded, it is the student's.
 """
 
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -27,6 +28,8 @@ class FixtureState:
     course: Course
     functions: dict[str, Function] = field(default_factory=dict)
     failed: set[str] = field(default_factory=set)
+    public_seed: bool = False
+    """While inputs are gathered that may be shown, which the course's seed must play no part in."""
     _owners: dict[Path, Assignment] = field(default_factory=dict)
 
     def assignment(self, test_file: Path) -> Assignment:
@@ -96,7 +99,10 @@ def reference(request: pytest.FixtureRequest) -> ModuleType | None:
 @pytest.fixture
 def seed(request: pytest.FixtureRequest) -> int:
     """From the course's seed and this test's name: the same for every student, and new each term."""
-    return request.config.stash[FIXTURE_STATE].assignment(request.path).derive_seed(request.node.name)
+    state = request.config.stash[FIXTURE_STATE]
+    if state.public_seed:
+        return zlib.crc32(request.node.name.encode())
+    return state.assignment(request.path).derive_seed(request.node.name)
 
 
 @pytest.fixture

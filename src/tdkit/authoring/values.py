@@ -2,6 +2,7 @@
 
 import math
 import reprlib
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -48,23 +49,38 @@ def _is_sequence(value: object) -> bool:
 
 
 class _Shown(reprlib.Repr):
+    def __init__(self, digits: int) -> None:
+        super().__init__()
+        self._digits = digits
+        self.maxlist = self.maxtuple = self.maxdict = self.maxset = 12
+        self.maxstring = self.maxother = 60
+        self.maxlevel = 4
+
+    def __call__(self, value: object) -> str:
+        text = self.repr(value)
+        return text if len(text) <= 600 else text[:600] + "..."
+
+    def repr_dict(self, x: dict[Any, Any], level: int) -> str:
+        """In its own order, on which a mistake may depend."""
+        pairs = [
+            f"{self.repr1(k, level - 1)}: {self.repr1(x[k], level - 1)}" for k in islice(x, self.maxdict)
+        ]
+        return "{" + ", ".join(pairs + ["..."] * (len(x) > self.maxdict)) + "}"
+
     def repr1(self, x: Any, level: int) -> str:
+        if isinstance(x, dict) and level <= 0:
+            return "{...}"
+        if isinstance(x, tuple):
+            x = tuple(x)
         if isinstance(x, np.ndarray | np.generic):
             x = x.tolist()
         if isinstance(x, float):
-            return f"{x + 0.0:.12g}"
+            return f"{x + 0.0:.{self._digits}g}"
         if isinstance(x, int) and x.bit_length() > 256:
             return "a huge integer"
         return super().repr1(x, level)
 
 
-_shown = _Shown()
-_shown.maxlist = _shown.maxtuple = _shown.maxdict = _shown.maxset = 12
-_shown.maxstring = _shown.maxother = 60
-_shown.maxlevel = 4
-
-
-def show(value: object) -> str:
-    """A value as a student would write it, short whatever its size: 2.15, never 2.1500000000000004."""
-    text = _shown.repr(value)
-    return text if len(text) <= 600 else text[:600] + "..."
+show = _Shown(12)
+"""A value as a student would write it, short whatever its size: 2.15, never 2.1500000000000004."""
+brief = _Shown(6)

@@ -21,7 +21,7 @@ def say_table(rows: Sequence[Sequence[object]], indent: str = "  ") -> None:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+def progress_bar(doing: str = "Grading") -> Iterator[Callable[[int, int], None] | None]:
     """A bar on standard error, if that is a terminal."""
     if not sys.stderr.isatty():
         yield None
@@ -33,7 +33,7 @@ def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
     with Progress(
         *columns, console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False
     ) as bar:
-        task = bar.add_task("Grading", total=None)
+        task = bar.add_task(doing, total=None)
         yield lambda done, total: bar.update(
             task, completed=done, total=total, refresh=done % (total // 200 + 1) == 0
         )

@@ -8,15 +8,17 @@ import click
 from tdkit.cli._arguments import (
     assignment_argument,
 )
-from tdkit.cli._printing import say, say_table
+from tdkit.cli._printing import progress_bar, say, say_table
 from tdkit.course import Assignment
 from tdkit.errors import UserError
 from tdkit.gradebook import open_gradebook
+from tdkit.gradebook.lines import find_lines
 from tdkit.gradebook.term import file_mode, private_folder
 from tdkit.platforms.feedback_zip import write_feedback_zip, zip_platform
 from tdkit.reports import Feedback, write_reports
 from tdkit.reports.summary import Summary
 from tdkit.reports.withholding import open_deadline
+from tdkit.roster.student import Student
 from tdkit.wording import count
 
 ROWS_SHOWN = 8
@@ -70,7 +72,13 @@ def feedback(
     show_answers: bool = False,
 ) -> Feedback:
     """Writes the reports of the class, or of one section. `by_section` adds a class report for each."""
+
+    def in_section(student: Student) -> bool:
+        return section is None or student.section.casefold() == section.casefold()
+
     with open_gradebook(assignment.course) as gradebook:
+        with progress_bar("Finding the lines at fault") as progress:
+            find_lines(gradebook.book(assignment), in_section, progress)
         report = gradebook.class_standing(assignment)
         private_folder(assignment.course, "reports")
         withhold = not show_answers and open_deadline(assignment, report) is not None

@@ -116,6 +116,7 @@ def _question_json(mark: Mark) -> dict[str, Any]:
         "mistakes": [mistake.id for mistake in found.mistakes] if found else [],
         "feedback": result.feedback(),
         "counter_examples": msgspec.to_builtins(found.examples) if found else [],
+        "lines": [{"cell": f.cell, "line": f.line, "text": f.text} for f in found.faults] if found else [],
         "comment": mark.comment,
         "marker": mark.marker,
         "decision": mark.decision,

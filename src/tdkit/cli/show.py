@@ -12,6 +12,7 @@ from tdkit.cli._printing import say, say_table
 from tdkit.cli._standings import describe, notes_on
 from tdkit.course import Assignment
 from tdkit.gradebook import open_gradebook
+from tdkit.gradebook.lines import find_lines
 from tdkit.gradebook.originals import originals_folder
 from tdkit.standings import Mark
 from tdkit.wording import points
@@ -23,7 +24,9 @@ from tdkit.wording import points
 def command(assignment: Assignment, student: str) -> None:
     with open_gradebook(assignment.course) as gradebook:
         book = gradebook.recorded_book(assignment)
-        [record] = book.records(gradebook.find_student(student).id, detail=True)
+        wanted = gradebook.find_student(student).id
+        find_lines(book, lambda each: each.id == wanted)
+        [record] = book.records(wanted, detail=True)
     standing, originals = book.standing(record), originals_folder(assignment)
     say(f"{assignment.name}: {describe(standing)}")
     if book.is_stale(record):
@@ -52,5 +55,7 @@ def _print_mark(name: str, mark: Mark) -> None:
     )
     answer = f"Answer: {result.answer}" if result.answer and mark.score != result.max_score else ""
     engine = "" if result.score in (None, mark.score) else f"The tests gave {points(result.score)}."
-    for text in filter(None, [answer, result.feedback(), mark.comment, mark.decision, engine]):
+    diff = result.diagnosis.mend.diff if result.diagnosis and result.diagnosis.mend else ""
+    mend = diff and f"A mend that passes every test (for staff only):\n{textwrap.indent(diff, '  ')}"
+    for text in filter(None, [answer, result.feedback(), mend, mark.comment, mark.decision, engine]):
         say(textwrap.indent(text, "    "))

@@ -24,6 +24,8 @@ def command(assignment: str | None, verbose: bool) -> None:
             print(f"  {'FAIL' if proof.problems else 'ok':4} {count:>12}  {proof.claim}{detail}")
             for line in proof.problems + proof.remarks if verbose else proof.problems[:_PROBLEMS_SHOWN]:
                 print(f"         {line}")
+            for line in list(dict.fromkeys(proof.notices))[: None if verbose else _PROBLEMS_SHOWN]:
+                print(f"  note   {line}")
             problems += len(proof.problems)
     print(f"Problems found: {problems}." if problems else "The grader is sound on all of these.")
     raise SystemExit(1 if problems else 0)

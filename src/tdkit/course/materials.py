@@ -9,9 +9,10 @@ from functools import cached_property
 from types import ModuleType
 from typing import Any
 
+import msgspec
 import numpy as np
 
-from tdkit.authoring import Catalogue, Function, Number, Sheet, Written, show
+from tdkit.authoring import Function, Mistake, Number, Sheet, Written, show
 from tdkit.authoring.answers import Answer
 from tdkit.course import Assignment
 from tdkit.course.modules import describe_fault, import_from
@@ -97,11 +98,27 @@ class Materials:
         return function
 
     @cached_property
-    def catalogues(self) -> dict[str, Catalogue]:
-        module = import_from(self.assignment, self.assignment.autograder / "mistakes.py")
+    def mistakes(self) -> ModuleType | None:
+        """mistakes.py, which may define MISTAKES, PROBES and CATALOGUES."""
+        return import_from(self.assignment, self.assignment.autograder / "mistakes.py")
+
+    @cached_property
+    def headings(self) -> dict[str, int]:
+        """Each heading of the notebook, and the number of its cell."""
+        texts = (cell for cell in self.cells if cell.kind == "markdown")
         return {
-            name: found for name, found in getattr(module, "CATALOGUES", {}).items() if name in self.questions
+            found.strip(): cell.number for cell in texts for found in re.findall(r"(?m)^#+ (.*)", cell.source)
         }
+
+    def placed(self, mistake: Mistake, question: str) -> Mistake:
+        """The mistake with a section that this notebook has: one of its own, or else the question's."""
+        above = [
+            heading for heading, cell in self.headings.items() if cell <= self.questions[question].cell.number
+        ]
+        sections = (
+            [name for name in mistake.section.split(" | ") if name in self.headings] or above[-1:] or [""]
+        )
+        return msgspec.structs.replace(mistake, section=sections[0]) if mistake.section else mistake
 
     @property
     def code_questions(self) -> list[str]:

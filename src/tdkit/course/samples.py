@@ -14,7 +14,7 @@ class Sample(Struct, frozen=True, forbid_unknown_fields=True):
     about: str
     code: str
     mistakes: tuple[str, ...] | None = None
-    """The ids that it must be named as. Absent for a right answer; empty for a wrong one with no name."""
+    """The ids that it must be named as. Absent for a right answer; empty for a wrong one, named or not."""
     earns_nothing: bool = False
 
 

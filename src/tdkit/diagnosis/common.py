@@ -60,7 +60,7 @@ _BY_KIND = {
     "UnboundLocalError": Mistake(
         "unassigned-variable",
         "Your function reads a variable that was given no value on the path that it took.",
-        "Check that every branch of each `if` sets the variable.",
+        "A branch of an `if` may not set it, and a loop that never runs does not set its own variable.",
         label="Variable set on one branch only",
     ),
     "AttributeError": Mistake(
@@ -68,6 +68,18 @@ _BY_KIND = {
         "Your function asks a value for a method or attribute that it does not have.",
         "Print the value's `type` just before that line.",
         label="No such attribute",
+    ),
+    "KeyError": Mistake(
+        "missing-key",
+        "Your function looks up a key that is not in the dict.",
+        "Print the key and the dict just before that line.",
+        label="Looks up a missing key",
+    ),
+    "IndexError": Mistake(
+        "index-out-of-range",
+        "Your function reads past the end of a list or an array.",
+        "The last index is one less than the length, and an empty list has none.",
+        label="Index out of range",
     ),
     "RecursionError": Mistake(
         "endless-recursion",

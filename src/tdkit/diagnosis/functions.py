@@ -6,14 +6,20 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Any
 
-from tdkit.authoring import Catalogue, CounterExample, Function, Mistake, Probe
+from msgspec.structs import replace
+
+from tdkit.authoring import Catalogue, CounterExample, Function, Mistake, Parts, Probe
+from tdkit.diagnosis.behaviour import Behaviour, Case
 from tdkit.diagnosis.common import KEEPS_STATE
 from tdkit.diagnosis.conditions import when_it_fails
-from tdkit.diagnosis.search import Lineup, Suspect, pairs, singles, with_habits
+from tdkit.diagnosis.explanations import Explanations
+from tdkit.diagnosis.from_reference import ReferenceCatalogue
+from tdkit.diagnosis.search import Suspect
+from tdkit.diagnosis.symptoms import CHANGES_INPUT, NO_UPDATE, OTHER_RANDOMNESS, RETURNS_INSTEAD
 from tdkit.results import Diagnosis
 from tdkit.sandbox.calls import Stopped
 
-_EXAMPLES_OF_A_KNOWN_MISTAKE = 3
+_MAX_EXAMPLES = 3
 _FLOAT = re.compile(r"np\.float64\(([^)]+)\)|(-?\d+\.\d+(?:e[-+]\d+)?)")
 
 
@@ -23,86 +29,141 @@ class Diagnoser:
     def __init__(self, catalogue: Catalogue, reference: Function) -> None:
         self.catalogue = catalogue
         self._reference = reference
-        self._right = catalogue.observe(reference, catalogue.probes)
+        self.right = catalogue.observe(reference, catalogue.probes)
+        self._explanations = Explanations(catalogue, self.right)
 
     def diagnose(self, function: Function, lost: Collection[str] = ()) -> tuple[Diagnosis, list[Probe]]:
-        """What is wrong, with a counter-example for each lost criterion; and the probes shown."""
+        """What is wrong, with a case for each mistake or lost criterion; and the probes that fail."""
         catalogue = self.catalogue
-        probes, right = catalogue.probes, self._right
+        probes, right = catalogue.probes, self.right
         seen = catalogue.observe(function, probes)
-        failed = self._differences(seen, right)
-        suspects = self._suspects(seen) if failed else []
-        diagnosis = Diagnosis(mistakes=_agreed(suspects))
+        failed = self.differences(seen, right)
+        suspects = self._explanations.of(seen, failed) if failed else []
         if not failed:
-            probes, right = self._wider
+            probes, right = self.wider
             seen = catalogue.observe(function, probes)
-            if not (failed := self._differences(seen, right)):
-                return diagnosis, []
-        diagnosis.behaviour = _digest(seen)
-        parts = suspects[0].parts if diagnosis.mistakes else None
-        shown = _one_for_each(lost, probes, failed)[: _EXAMPLES_OF_A_KNOWN_MISTAKE if parts else None]
-        diagnosis.examples = [catalogue.explain(probes[i], seen[i], right[i], parts) for i in shown]
-        if not diagnosis.mistakes:
-            steady = self._repeats(function, probes, seen)
-            diagnosis.mistakes = catalogue.deduce(function)
-            if steady:
-                diagnosis.when = when_it_fails(probes, failed)
-                diagnosis.formulas = catalogue.formulas(function)
-            else:
-                known = (mistake for mistake in catalogue.mistakes if mistake.id == KEEPS_STATE.id)
-                diagnosis.mistakes = diagnosis.mistakes or [next(known, KEEPS_STATE)]
-        if any(mistake.id == KEEPS_STATE.id for mistake in diagnosis.mistakes):
-            diagnosis.examples = [_after_other_calls(example) for example in diagnosis.examples]
-        return diagnosis, [probes[index] for index in shown]
+            if not (failed := self.differences(seen, right)):
+                return Diagnosis(), []
+        mistakes, suspect = self._named(function, suspects, seen if probes is catalogue.probes else None)
+        showable = [index for index in failed if not getattr(probes[index], "secret", False)]
+        shown = self._one_for_each_mistake(suspect, seen, showable) if suspect and len(mistakes) > 1 else []
+        shown = shown or _one_of_each_kind(lost, probes, seen, showable)
+        parts = suspect.parts if suspect else None
+        told = [self._tell(function, probes[at], seen[at], right[at], parts) for at in shown[:_MAX_EXAMPLES]]
+        examples = list({example: None for _, example in told})
+        when, formulas = "", []
+        if not suspect and self._repeats(function, probes, seen):
+            when, formulas = when_it_fails(probes, failed), catalogue.formulas(function)
+        elif not suspect:
+            known = (mistake for mistake in catalogue.mistakes if mistake.id == KEEPS_STATE.id)
+            mistakes = [next(known, KEEPS_STATE)]
+        if any(mistake.id == KEEPS_STATE.id for mistake in mistakes):
+            examples = [
+                replace(each, given=f"{each.given}, after other calls to your function") for each in examples
+            ]
+        diagnosis = Diagnosis(mistakes, when, formulas, examples, behaviour=_digest(seen))
+        return diagnosis, [*(probe for probe, _ in told), *(probes[index] for index in failed)]
+
+    def _named(
+        self, function: Function, suspects: list[Suspect], seen: Sequence[Any] | None
+    ) -> tuple[list[Mistake], Suspect | None]:
+        """The mistakes, and the variant that behaves as the answer does, if one does."""
+        catalogue, mistakes = self.catalogue, _agreed(suspects)
+        deduced = catalogue.deduce(function) if not mistakes or len(suspects[0].mistakes) > 1 else []
+        # To change nothing is one mistake, however many would add up to it.
+        if mistakes and not {NO_UPDATE, RETURNS_INSTEAD}.intersection(deduced):
+            return mistakes, suspects[0]
+        aside = {CHANGES_INPUT, OTHER_RANDOMNESS}
+        if deduced and aside.issuperset(deduced) and seen and isinstance(catalogue, ReferenceCatalogue):
+            rest = catalogue.set_aside(seen, self.right)
+            failed = self.differences(rest, self.right)
+            deduced += _agreed(self._explanations.of(rest, failed)) if failed else []
+        return deduced, None
+
+    def suspects(self, function: Function) -> list[Suspect]:
+        seen = self.catalogue.observe(function, self.catalogue.probes)
+        failed = self.differences(seen, self.right)
+        return self._explanations.of(seen, failed) if failed else []
+
+    def name(self, function: Function) -> tuple[list[Mistake], Probe | None]:
+        """Only the catalogued mistakes that explain it, and the first probe that shows them."""
+        if not (mistakes := _agreed(self.suspects(function))):
+            return [], None
+        probes = self._showable
+        seen, right = (self.catalogue.observe(each, probes) for each in (function, self._reference))
+        return mistakes, next((probes[at] for at in self.differences(seen, right)), None)
+
+    def examples_on(self, function: Function, probes: Sequence[Probe]) -> list[CounterExample]:
+        seen, right = (self.catalogue.observe(each, probes) for each in (function, self._reference))
+        return [
+            self._tell(function, probes[at], seen[at], right[at], None)[1]
+            for at in self.differences(seen, right)
+        ]
+
+    def _tell(
+        self, function: Function, probe: Probe, seen: Any, right: Any, parts: Parts | None
+    ) -> tuple[Probe, CounterExample]:
+        catalogue = self.catalogue
+        if isinstance(catalogue, ReferenceCatalogue) and isinstance(probe, Case) and probe.derived:
+            probe, seen = catalogue.smallest(function, probe, seen)
+            (right,) = catalogue.observe(self._reference, [probe])
+        # Their working is shown only where it gives what their own function gave.
+        if parts and not catalogue.same(seen, *catalogue.observe(catalogue.build(**parts), [probe])):
+            parts = None
+        return probe, catalogue.explain(probe, seen, right, parts)
+
+    def _one_for_each_mistake(self, suspect: Suspect, seen: Sequence[Any], failed: list[int]) -> list[int]:
+        """For each, a probe that shows it: alone, if there is one."""
+        shown = []
+        for mistake in suspect.mistakes:
+            wrong, views = self._explanations.shows(suspect, mistake.id)
+            showing = [index for index in wrong if index in failed]
+            alone = [index for index in showing if self.catalogue.same(seen[index], views[index])]
+            shown += (alone or showing)[:1]
+        return list(dict.fromkeys(shown))
 
     def show_stop(self, function: Function) -> list[CounterExample]:
         """For a function that hangs or crashes: the first probe on which it does."""
-        for probe in self.catalogue.probes:
+        for probe in self._showable:
             try:
                 self.catalogue.observe(function, [probe])
             except Stopped as stop:
                 yours = "does not finish" if stop.is_timeout else str(stop)
-                return [CounterExample(self.catalogue.given(probe), yours, "finish at once")]
+                return [replace(self._failing(probe, TimeoutError), yours=yours)]
         return []
 
     def show_failure_to_call(self, kind: type[Exception]) -> list[CounterExample]:
         """For an answer that cannot be called at all: the first probe, and what it should give."""
+        return [self._failing(probe, kind) for probe in self._showable[:1]]
 
-        def uncallable(*args: Any) -> None:
+    def _failing(self, probe: Probe, kind: type[Exception]) -> CounterExample:
+        def failing(*args: Any) -> None:
             raise kind
 
-        probe = self.catalogue.probes[0]
-        (seen,) = self.catalogue.observe(uncallable, [probe])
-        return [self.catalogue.explain(probe, seen, self._right[0], None)]
+        ([seen], [right]) = (self.catalogue.observe(each, [probe]) for each in (failing, self._reference))
+        return self.catalogue.explain(probe, seen, right, None)
+
+    @property
+    def _showable(self) -> list[Probe]:
+        return [probe for probe in self.catalogue.probes if not getattr(probe, "secret", False)]
 
     def behaves_rightly(self, function: Function) -> bool:
         """Whether no probe, the wider ones included, tells it from the reference."""
         return not any(
-            self._differences(self.catalogue.observe(function, probes), right)
-            for probes, right in ((self.catalogue.probes, self._right), self._wider)
+            self.differences(self.catalogue.observe(function, probes), right)
+            for probes, right in ((self.catalogue.probes, self.right), self.wider)
         )
 
     def _repeats(self, function: Function, probes: Sequence[Probe], seen: Sequence[Any]) -> bool:
         again = self.catalogue.observe(function, probes)
         # NaN is close to nothing, itself included, so what differs is compared as text too.
-        return all(repr(again[index]) == repr(seen[index]) for index in self._differences(again, seen))
+        return all(repr(again[index]) == repr(seen[index]) for index in self.differences(again, seen))
 
-    def _differences(self, seen: Sequence[Any], other: Sequence[Any]) -> list[int]:
+    def differences(self, seen: Sequence[Any], other: Sequence[Any]) -> list[int]:
         return [i for i, (a, b) in enumerate(zip(seen, other, strict=True)) if not self.catalogue.same(a, b)]
 
-    def _suspects(self, seen: Sequence[Any]) -> list[Suspect]:
-        return list(self._singles.matching(seen)) or list(self._pairs.matching(seen))
-
     @cached_property
-    def _singles(self) -> Lineup:
-        return Lineup(self.catalogue, with_habits(self.catalogue, singles(self.catalogue)))
-
-    @cached_property
-    def _pairs(self) -> Lineup:
-        return Lineup(self.catalogue, with_habits(self.catalogue, pairs(self.catalogue)))
-
-    @cached_property
-    def _wider(self) -> tuple[Sequence[Probe], list[Any]]:
+    def wider(self) -> tuple[Sequence[Probe], list[Any]]:
         probes = self.catalogue.wider_probes()
         return probes, self.catalogue.observe(self._reference, probes)
 
@@ -113,16 +174,17 @@ def _agreed(suspects: list[Suspect]) -> list[Mistake]:
     return [mistake for mistake in first if all(mistake in suspect.mistakes for suspect in suspects)]
 
 
-def _one_for_each(lost: Collection[str], probes: Sequence[Probe], failed: list[int]) -> list[int]:
-    first: dict[str, int] = {}
-    for index in failed:
-        first.setdefault(probes[index].criterion, index)
-    return sorted(first[criterion] for criterion in lost if criterion in first) or failed[:1]
-
-
-def _after_other_calls(example: CounterExample) -> CounterExample:
-    given = f"{example.given}, after other calls to your function"
-    return CounterExample(given, example.yours, example.right, example.right_working)
+def _one_of_each_kind(
+    lost: Collection[str], probes: Sequence[Probe], seen: Sequence[Any], failed: list[int]
+) -> list[int]:
+    """The first probe for each lost criterion and each way of failing it. An empty input teaches least."""
+    first: dict[tuple[object, ...], int] = {}
+    for index in [index for index in failed if probes[index].criterion in ("", *lost)] or failed[:1]:
+        view, is_empty = seen[index], any(fact.endswith(" is empty") for fact in probes[index].facts)
+        way = view.way_of_failing if isinstance(view, Behaviour) else None
+        criterion = "" if getattr(probes[index], "derived", False) else probes[index].criterion
+        first.setdefault((is_empty, criterion, way), index)
+    return [index for kind, index in sorted(first.items(), key=lambda pair: (pair[0][0], pair[1]))]
 
 
 def _digest(seen: Sequence[Any]) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 from typing import Any
 
 from tdkit.authoring import Catalogue, Mistake, Parts
@@ -18,12 +17,16 @@ def singles(catalogue: Catalogue) -> list[Suspect]:
     return [Suspect((mistake,), parts) for mistake, ways in catalogue.mistakes.items() for parts in ways]
 
 
-def pairs(catalogue: Catalogue) -> list[Suspect]:
-    return [
-        Suspect(first.mistakes + second.mistakes, {**first.parts, **second.parts})
-        for first, second in combinations(singles(catalogue), 2)
-        if first.mistakes != second.mistakes and first.parts.keys().isdisjoint(second.parts)
-    ]
+def combined(suspects: Sequence[Suspect]) -> Suspect | None:
+    """All of these at once, unless two are the same mistake or set the same part."""
+    mistakes = tuple(mistake for suspect in suspects for mistake in suspect.mistakes)
+    parts = {name: part for suspect in suspects for name, part in suspect.parts.items()}
+    apart = len({mistake.id for mistake in mistakes}) == len(mistakes)
+    return (
+        Suspect(mistakes, parts)
+        if apart and len(parts) == sum(len(each.parts) for each in suspects)
+        else None
+    )
 
 
 def with_habits(catalogue: Catalogue, suspects: list[Suspect]) -> list[Suspect]:
@@ -38,8 +41,8 @@ def with_habits(catalogue: Catalogue, suspects: list[Suspect]) -> list[Suspect]:
 class Lineup:
     """Suspects, split by their behaviour on one probe after another, from the last probe back.
 
-    A group is split only when an answer reaches it, and the split serves every later answer. So thousands
-    of pairs cost about one call each for a whole class.
+    A group is split only when an answer reaches it, and the split serves every later answer. So each
+    suspect costs about one call for a whole class.
     """
 
     def __init__(self, catalogue: Catalogue, suspects: list[Suspect], probe: int | None = None) -> None:

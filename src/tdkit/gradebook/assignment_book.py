@@ -23,7 +23,7 @@ from tdkit.gradebook.nbgrader_rows import NbgraderRows
 from tdkit.gradebook.owners import find_owners
 from tdkit.gradebook.student_record import Graded, HandMark, StudentRecord
 from tdkit.gradebook.students import load_students, save_students
-from tdkit.results import QuestionInfo, Result
+from tdkit.results import QuestionInfo, QuestionResult, Result
 from tdkit.roster.student import Student
 from tdkit.standings import ClassStanding, Standing, Stray
 
@@ -207,6 +207,26 @@ class AssignmentBook:
         scores = Graded.of(self.fingerprint, result).without_detail()
         values = [self.assignment.name, work, encode(scores), encode(result)]
         self.db.execute("INSERT OR REPLACE INTO tdkit_result VALUES (?, ?, ?, ?)", values)
+
+    def answers(self, work: str) -> list[QuestionResult]:
+        return [
+            each for (detail,) in self._result("detail", work) for each in _RESULT.decode(detail).questions
+        ]
+
+    def save_diagnoses(self, answers: list[tuple[str, QuestionResult]]) -> None:
+        """Each comes with its work. One that has meanwhile been marked otherwise is dropped."""
+        with self.transaction():
+            for work, answer in answers:
+                for (detail,) in self._result("detail", work).fetchall():
+                    result = _RESULT.decode(detail)
+                    result.questions = [
+                        answer if replace(each, diagnosis=answer.diagnosis) == answer else each
+                        for each in result.questions
+                    ]
+                    self.db.execute(
+                        "UPDATE tdkit_result SET detail = ? WHERE assignment = ? AND work = ?",
+                        [encode(result), self.assignment.name, work],
+                    )
 
     def save_decision(self, student: str, decision: Decision) -> Standing:
         values = [self.assignment.name, student, encode(decision)]

@@ -3,10 +3,14 @@
 The child that this runs in must never have seen a hidden case, or it could put one in an error message.
 """
 
+from contextlib import suppress
+from functools import partial
+
 from tdkit.authoring import Raised
 from tdkit.course.materials import Materials
 from tdkit.diagnosis import Diagnoser
 from tdkit.diagnosis.common import mistakes_behind
+from tdkit.grading.catalogues import Diagnosers
 from tdkit.grading.execution import HURRY_SECONDS, Execution
 from tdkit.grading.functions import Trial
 from tdkit.grading.missing_answers import check_nothing_lacking, site_of
@@ -19,11 +23,10 @@ from tdkit.sandbox.watch import Allowance
 
 
 class Explainer:
-    def __init__(self, materials: Materials, suite: Suite) -> None:
-        self._materials = materials
+    def __init__(self, materials: Materials, suite: Suite, diagnosers: Diagnosers) -> None:
         self._suite = suite
         self._seconds = materials.assignment.course.settings.limits.question_seconds
-        self._diagnosers: dict[str, Diagnoser] = {}
+        self._diagnosers = diagnosers
 
     def explain(self, execution: Execution, trial: Trial, result: QuestionResult) -> None:
         stop = trial.verdicts.stop
@@ -43,8 +46,10 @@ class Explainer:
             )
 
     def show_uncallable(self, result: QuestionResult, kind: type[Exception]) -> None:
-        if result.diagnosis and (diagnoser := self._diagnoser(result.id)):
-            result.diagnosis.examples = diagnoser.show_failure_to_call(kind)
+        # The mark stands whatever is wrong with a catalogue.
+        with suppress(Exception):
+            if result.diagnosis:
+                result.diagnosis.examples = self._diagnosers.best(result.id).show_failure_to_call(kind)
 
     def run_checks(self, execution: Execution, name: str) -> tuple[list[CriterionResult], Raised | None]:
         """The visible tests, each with the message that the notebook's check would show."""
@@ -66,17 +71,26 @@ class Explainer:
         return checks, errors[0] if errors else None
 
     def _explain_values(self, execution: Execution, trial: Trial, result: QuestionResult) -> Raised | None:
-        if diagnoser := self._diagnoser(result.id):
+        def diagnose(diagnoser: Diagnoser) -> tuple[Diagnosis, Raised | None]:
             function = execution.function(result.id, execution.allow(self._seconds), trial.only)
-            diagnosis, error = _diagnose(diagnoser, function, trial.verdicts.failed)
+            found = _diagnose(diagnoser, function, trial.verdicts.failed)
             if function.left_threads:
                 execution.retire()
-        else:
+            return found
+
+        diagnosis, error = Diagnosis(), None
+        best, unaided = self._diagnosers.best(result.id), partial(self._diagnosers.unaided, result.id)
+        # An author's catalogue may be broken, or may have no probe that shows this answer's fault.
+        with suppress(Exception):
+            diagnosis, error = diagnose(best)
+        if not diagnosis.behaviour:
+            diagnosis, error = diagnose(unaided())
+        if not diagnosis.behaviour:
             checks, error = self.run_checks(execution, result.id)
             result.notes += [f"Visible check: {c.title} {c.note}".strip() for c in checks if not c.score][:2]
-            diagnosis = Diagnosis()
         if error and error.kind != "Enough":
             diagnosis.error = site_of(error, execution.program)
+        if error:
             diagnosis.mistakes = diagnosis.mistakes or mistakes_behind(error)
         result.diagnosis = diagnosis
         return error
@@ -87,27 +101,21 @@ class Explainer:
         if not stop.is_timeout and stop.cause != "memory":
             result.notes.append(f"Your function {stop}.")
         result.diagnosis = Diagnosis(mistakes_behind(stop), behaviour=stop.cause)
-        if diagnoser := self._diagnoser(result.id):
-            # It has had its full time once. This is only to find a case to show.
-            brief = Allowance(min(self._seconds, 2 * HURRY_SECONDS) if stop.is_timeout else self._seconds)
-            result.diagnosis.examples = diagnoser.show_stop(execution.function(result.id, brief, trial.only))
-
-    def _diagnoser(self, name: str) -> Diagnoser | None:
-        if name not in self._diagnosers and name in self._materials.catalogues:
-            self._diagnosers[name] = Diagnoser(
-                self._materials.catalogues[name], self._materials.reference(name)
-            )
-        return self._diagnosers.get(name)
+        # It has had its full time once. This is only to find a case to show.
+        brief = Allowance(min(self._seconds, 2 * HURRY_SECONDS) if stop.is_timeout else self._seconds)
+        function = execution.function(result.id, brief, trial.only)
+        result.diagnosis.examples = self._diagnosers.best(result.id).show_stop(function)
 
 
 def _diagnose(
     diagnoser: Diagnoser, function: RemoteFunction, lost: set[str]
 ) -> tuple[Diagnosis, Raised | None]:
-    diagnosis, shown = diagnoser.diagnose(function, lost)
+    """The error is the first that it raises where it should not, on the cases shown if it can be."""
+    diagnosis, failed = diagnoser.diagnose(function, lost)
     if not function.errors:
         return diagnosis, None
     function.errors.clear()
-    diagnoser.catalogue.observe(function, shown)
+    diagnoser.catalogue.observe(function, failed)
     return diagnosis, next(iter(function.errors), None)
 
 

@@ -10,16 +10,17 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
+from typing import Any
 
 from tdkit.course import Assignment
 from tdkit.errors import UserError
-from tdkit.results import QuestionResult, Result, Submission
+from tdkit.results import Diagnosis, QuestionResult, Result, Submission, WrongAnswer
 
 # Enough in hand that a worker is not left idle while the caller stores results.
 _QUEUE_DEPTH = 4
 _FILES_OF_A_SMALL_TASK = 20
 _START = "import os, sys; from tdkit.grading.worker import main; main(int(sys.argv[1])); os._exit(0)"
-Task = tuple[Submission, bool]
+Task = tuple[Submission | WrongAnswer, bool]
 
 
 def undetermined(assignment: Assignment, reason: str) -> Result:
@@ -43,6 +44,22 @@ def grade_all(
     private: Sequence[Path] = (),
 ) -> Generator[tuple[str, Result], None, None]:
     """Each submission's key and result, as they finish. Student code may not read `private`."""
+    yield from _spread(assignment, submissions, jobs, visible, private)
+
+
+def mend_all(assignment: Assignment, answers: Sequence[WrongAnswer]) -> Iterator[tuple[str, Diagnosis]]:
+    """Each answer's key and what mending it found. One that met a fault of ours is left out."""
+    found = _spread(assignment, answers, None, False, ())
+    yield from ((key, each) for key, each in found if isinstance(each, Diagnosis))
+
+
+def _spread(
+    assignment: Assignment,
+    submissions: Sequence[Submission | WrongAnswer],
+    jobs: int | None,
+    visible: bool,
+    private: Sequence[Path],
+) -> Iterator[tuple[str, Any]]:
     cores = os.sched_getaffinity(0) if sys.platform == "linux" else set(range(os.cpu_count() or 1))
     count = min(jobs or len(cores), len(submissions))
     waiting: deque[Task] = deque((submission, len(submissions) > count) for submission in submissions)
@@ -123,7 +140,11 @@ class _Worker:
         while self.started and waiting:
             submission, hurry = waiting[0]
             # A large task could fill the pipe while the worker is itself waiting to write.
-            may_queue = hurry and len(submission.files) <= _FILES_OF_A_SMALL_TASK
+            may_queue = (
+                hurry
+                and isinstance(submission, Submission)
+                and len(submission.files) <= _FILES_OF_A_SMALL_TASK
+            )
             if self.tasks and not (may_queue and len(self.tasks) < min(share, _QUEUE_DEPTH)):
                 return
             self.tasks.append(waiting.popleft())

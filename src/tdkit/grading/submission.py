@@ -9,6 +9,7 @@ from tdkit.authoring import Written
 from tdkit.course.materials import Materials
 from tdkit.course.modules import describe_fault
 from tdkit.diagnosis.common import NOT_A_FUNCTION
+from tdkit.grading.catalogues import Diagnosers
 from tdkit.grading.differences import difference_behind
 from tdkit.grading.execution import Execution
 from tdkit.grading.explaining import Explainer, trace_inherited
@@ -45,7 +46,7 @@ class SubmissionGrader:
         self._server_for = server_for
         self._visible = visible
         self._provided = Provided(materials)
-        self._explainer = Explainer(materials, suite)
+        self._explainer = Explainer(materials, suite, Diagnosers(materials, suite))
         # Asked only once an answer has failed, and then remembered for the class.
         self._fault_in_the_sandbox = cache(partial(fault_in_the_sandbox, self._provided, suite, server_for))
         self._limits = materials.assignment.course.settings.limits
@@ -188,6 +189,8 @@ class SubmissionGrader:
             self._explainer.show_uncallable(mark, NameError)
         elif key is not None and not isinstance(key, Written):
             mark_value(mark, key, found.value)
+            if slips := mark.diagnosis:
+                slips.mistakes = [self._materials.placed(mistake, name) for mistake in slips.mistakes]
             if mark.score != mark.max_score:
                 check_nothing_lacking(execution, name)
                 check_not_cut_short(execution, name)

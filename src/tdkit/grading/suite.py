@@ -95,6 +95,14 @@ class Suite:
         finally:
             self._fixtures.functions.clear()
 
+    @contextmanager
+    def under_a_public_seed(self) -> Iterator[None]:
+        remembered, self._arguments, self._fixtures.public_seed = self._arguments, {}, True
+        try:
+            yield
+        finally:
+            self._arguments, self._fixtures.public_seed = remembered, False
+
     def failure(self, criterion: Criterion, failed_before: set[str]) -> BaseException | None:
         """Why the function being tried fails this criterion, if it does."""
         self._fixtures.failed = failed_before

@@ -14,6 +14,7 @@ from tdkit.course.modules import describe_fault
 from tdkit.errors import UserError
 from tdkit.grading.pool import our_fault
 from tdkit.notebook.program import Program
+from tdkit.results import WrongAnswer
 from tdkit.sandbox.canary import prove_confinement
 from tdkit.sandbox.server import Server, ServerFailed
 
@@ -75,19 +76,24 @@ def _serve(pool: Connection) -> None:
     with ExitStack() as cleanup:
         servers = Servers(materials, inputs, cleanup)
         # Imported only now, so that pytest loads while the fork server does.
+        from tdkit.grading.catalogues import Diagnosers
+        from tdkit.grading.lines import LineFinder
         from tdkit.grading.submission import SubmissionGrader
         from tdkit.grading.suite import with_suite
 
         def mark_until_done(suite: "Suite") -> None:
             grader = SubmissionGrader(materials, suite, servers.for_program, visible=visible)
-            _ = materials.catalogues
+            finder = LineFinder(materials, suite, Diagnosers(materials, suite))
             servers.get(heavy=False)
             pool.send(None)
             while task := pool.recv():
                 submission, hurry = task
                 signal.setitimer(signal.ITIMER_PROF, own_seconds)
                 try:
-                    result = grader.mark(submission, hurry=hurry)
+                    if isinstance(submission, WrongAnswer):
+                        result: object = finder.find(submission, servers.get(heavy=False))
+                    else:
+                        result = grader.mark(submission, hurry=hurry)
                 except (UserError, ServerFailed):
                     raise
                 except Exception as error:

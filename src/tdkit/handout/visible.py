@@ -3,13 +3,15 @@
 import contextlib
 import io
 import warnings
+from itertools import combinations
 from typing import Any
 
 from tdkit.authoring import Catalogue, Function, Mistake
 from tdkit.course.materials import Materials
 from tdkit.course.modules import activate, describe_fault
 from tdkit.course.samples import load_samples
-from tdkit.diagnosis.search import Suspect, pairs, singles
+from tdkit.diagnosis.search import combined, singles
+from tdkit.diagnosis.variants import variants_of
 from tdkit.errors import UserError
 from tdkit.handout.checking.cases import Case, Failure, collect, signature
 
@@ -45,30 +47,33 @@ class VisibleTests:
 
     def hints(self, question: str) -> list[dict[str, Any]]:
         """Each hint, with the signatures that only its mistake gives, or failing that only its pair."""
-        catalogue = self._materials.catalogues.get(question)
-        if catalogue is None:
+        try:
+            causes = self._causes(question)
+        except Exception:
+            # A broken catalogue costs only its hints. `verify` says what is wrong with it.
             return []
-        # Every pair would take too long, and the samples say which ones students make.
-        samples = load_samples(self._materials.assignment).get(question, ())
-        seen_together = [set(sample.mistakes or ()) for sample in samples]
-        common = [pair for pair in pairs(catalogue) if {m.id for m in pair.mistakes} in seen_together]
-        causes = self._causes(question, catalogue, common) | self._causes(
-            question, catalogue, singles(catalogue)
-        )
         hints: dict[str, list[str]] = {}
         for seen, (mistakes, *others) in causes.items():
             if not others:
                 hints.setdefault(hint_text(*mistakes), []).append(seen)
         return [{"text": text, "seen": seen} for text, seen in hints.items()]
 
-    def _causes(
-        self, question: str, catalogue: Catalogue, suspects: list[Suspect]
-    ) -> dict[str, set[tuple[Mistake, ...]]]:
+    def _causes(self, question: str) -> dict[str, set[tuple[Mistake, ...]]]:
+        variants = variants_of(self._materials, question)
+        own = getattr(self._materials.mistakes, "CATALOGUES", {}).get(question)
+        catalogue = own or Catalogue(variants.build, variants.ways, ())
+        alone = singles(catalogue)
+        # Every pair would take too long, and the samples say which ones students make.
+        samples = load_samples(self._materials.assignment).get(question, ())
+        seen_together = [set(sample.mistakes or ()) for sample in samples]
+        pairs = (pair for pair in combinations(alone, 2) if {s.mistakes[0].id for s in pair} in seen_together)
         causes: dict[str, set[tuple[Mistake, ...]]] = {}
-        for suspect in suspects:
-            failures = self.run(question, catalogue.build(**suspect.parts))
-            if any(failures):
-                causes.setdefault(signature(failures), set()).add(suspect.mistakes)
+        for suspects in (list(filter(None, map(combined, pairs))), alone):
+            found: dict[str, set[tuple[Mistake, ...]]] = {}
+            for suspect in suspects:
+                if any(failures := self.run(question, catalogue.build(**suspect.parts))):
+                    found.setdefault(signature(failures), set()).add(suspect.mistakes)
+            causes |= found
         return causes
 
 

@@ -79,9 +79,8 @@ def _answers(group: Group, rows: Mapping[str, int], lines: dict[str, int]) -> li
         key = (question.id, result.answer, *(excerpt.text for excerpt in result.code))
         if key not in answers:
             # No cell number, since it differs among those who wrote the same code.
-            html = render_part(
-                "answer", question.kind, result, diagnosis.error, question.id, with_cells=False
-            )
+            html = render_part("answer", question.kind, result, question.id, with_cells=False)
+            html += render_part("mend", diagnosis.mend.diff) if diagnosis.mend and diagnosis.mend.diff else ""
             indexes = [lines.setdefault(line, len(lines)) for line in html.split("\n")]
             answers[key] = {"html": indexes, "rows": []}
         answers[key]["rows"].append(rows[standing.student.id])

@@ -13,7 +13,7 @@ from pygments import token
 from pygments.lexers.python import PythonLexer
 
 from tdkit.reports.text import clip
-from tdkit.results import ErrorSite, Excerpt
+from tdkit.results import Diagnosis, Excerpt
 
 MAX_LINES = 200
 MAX_CODE = 12_000
@@ -39,7 +39,7 @@ class Line(NamedTuple):
     cell: int
     number: int
     html: str
-    raised: bool
+    remark: str
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,13 @@ class Listing:
     cut: bool
 
 
-def listing(code: Sequence[Excerpt], error: ErrorSite | None = None) -> Listing:
-    lines = list(islice(_lines(code, error), MAX_LINES + 1))
+def listing(code: Sequence[Excerpt], found: Diagnosis | None = None) -> Listing:
+    error, mend = found and found.error, found and found.mend
+    remarks = {(error.cell, error.line): "raised here"} if error else {}
+    for fault in mend.faults if mend else ():
+        place = fault.cell, fault.line
+        remarks[place] = ", and ".join(filter(None, [remarks.get(place), fault.advice]))
+    lines = list(islice(_lines(code, remarks), MAX_LINES + 1))
     cells = [(cell, _numbered(list(run))) for cell, run in groupby(lines[:MAX_LINES], lambda line: line.cell)]
     return Listing(cells, len(lines) > MAX_LINES or sum(len(excerpt.text) for excerpt in code) > MAX_CODE)
 
@@ -59,15 +64,14 @@ def highlight(source: str) -> Markup:
     return Markup("\n".join(html for piece in _pieces(source, MAX_CODE) for html in _highlighted(piece)))
 
 
-def _lines(code: Sequence[Excerpt], error: ErrorSite | None) -> Iterator[Line]:
-    raised_at = error and (error.cell, error.line)
+def _lines(code: Sequence[Excerpt], remarks: dict[tuple[int, int], str]) -> Iterator[Line]:
     room = MAX_CODE
     for excerpt in code:
         number, previous = excerpt.line, ""
         for piece in _pieces(excerpt.text, room):
             shown = _folded(piece) if previous.rstrip().endswith(":") else piece
             for at, html in enumerate(_highlighted(shown), number):
-                yield Line(excerpt.cell, at, html, (excerpt.cell, at) == raised_at)
+                yield Line(excerpt.cell, at, html, remarks.get((excerpt.cell, at), ""))
             number, previous = number + piece.count("\n"), piece
         if (room := room - len(excerpt.text)) <= 0:
             return
@@ -107,8 +111,8 @@ def _numbered(lines: list[Line]) -> Markup:
     for line in lines:
         if line.number != expected:
             parts.append(f'{"</ol>" if parts else ""}<ol start="{line.number}">')
-        if line.raised:
-            parts.append(f'<li class="raised"><code>{line.html}</code> <em>raised here</em></li>')
+        if line.remark:
+            parts.append(f'<li class="fault"><code>{line.html}</code> <em>{escape(line.remark)}</em></li>')
         else:
             parts.append(f"<li><code>{line.html}</code></li>")
         expected = line.number + 1

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from tdkit.reports.layout import render_page
-from tdkit.results import Diagnosis, Mistake
+from tdkit.results import Diagnosis, Fault, Mistake
 from tdkit.standings import ClassStanding, Mark, Standing
 
 
@@ -41,10 +41,15 @@ class Entry:
         return bool(self.mistakes) or not self.root
 
     @property
+    def faults(self) -> tuple[Fault, ...]:
+        """Never the mend itself, which may hold the reference's code."""
+        return self.diagnosis.mend.faults if self.diagnosis.mend else ()
+
+    @property
     def raises_later(self) -> bool:
         """Its exception comes from a further case, and would puzzle the reader beside the first."""
         error, cases = self.diagnosis.error, self.diagnosis.examples
-        return bool(error and len(cases) > 1 and error.kind not in cases[0].yours)
+        return bool(error and cases and error.kind not in cases[0].yours)
 
     @property
     def is_waiting(self) -> bool:

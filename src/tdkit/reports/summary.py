@@ -24,7 +24,7 @@ class Case(NamedTuple):
 
 @dataclass
 class Group:
-    """Answers that share a named mistake, or else that behave alike."""
+    """Answers that share a named mistake, or else that one mend fixes, or else that behave alike."""
 
     mistake: Mistake | None
     cases: list[Case] = field(default_factory=list)
@@ -51,6 +51,8 @@ class Group:
         _, question, result, diagnosis = self.cases[0]
         if question.kind != "code" and result.answer:
             return f"Answered {result.answer}"
+        if diagnosis.mend and diagnosis.mend.gist:
+            return f"One mend: {diagnosis.mend.gist}"
         failed = ", ".join(f"`{name}`" for name in _failed(result))
         otherwise = f"Loses the marks for {failed}" if failed else "Gives no usable answer"
         return next(iter(diagnosis.formulas), diagnosis.when or otherwise)
@@ -127,7 +129,8 @@ def _is_undiagnosed(case: Case) -> bool:
 
 def _behaviour(case: Case) -> Hashable:
     """Where no public case tells an answer from a right one, the criteria that it fails are all we know."""
-    return case.question.id, case.diagnosis.behaviour or case.result.answer or _failed(case.result)
+    gist = case.diagnosis.mend and case.diagnosis.mend.gist
+    return case.question.id, gist or case.diagnosis.behaviour or case.result.answer or _failed(case.result)
 
 
 def _failed(result: QuestionResult) -> tuple[str, ...]:

@@ -10,10 +10,13 @@ Handles are whole arguments, never parts of one. They see copies of what they ar
 """
 
 import builtins
+import inspect
 import pickle
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from functools import wraps
+from types import FrameType
 from typing import Any
 
 from msgspec import Struct
@@ -107,6 +110,30 @@ def repeat(function: Function, args: Sequence[Any], times: int) -> Outcome:
     if isinstance(function, Remote):
         return function.run([args], times)[0]
     return _run_here(function, args, times)
+
+
+def bounded(function: Function, lines: int = 20_000) -> Function:
+    """Stops it after this many of its own lines. Unlike a clock, that gives the same on any machine."""
+    file = getattr(inspect.unwrap(function), "__code__", bounded.__code__).co_filename
+
+    @wraps(function)
+    def counted(*args: Any, **kwargs: Any) -> Any:
+        left = lines
+
+        def count(frame: FrameType, event: str, argument: Any) -> Any:
+            nonlocal left
+            if (left := left - 1) < 0:
+                raise Enough("it does not finish")
+            return count
+
+        before = sys.gettrace()
+        sys.settrace(lambda frame, *_: count if frame.f_code.co_filename == file else None)
+        try:
+            return function(*args, **kwargs)
+        finally:
+            sys.settrace(before)
+
+    return counted
 
 
 IMMUTABLE = frozenset({int, float, str, bool, type(None)})

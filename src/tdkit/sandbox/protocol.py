@@ -76,6 +76,10 @@ class Call(Struct, array_like=True):
     keywords: tuple[str, ...]
     """The names of the last arguments."""
     times: int | None
+    source: str = ""
+    """Code to find the function in, in place of the notebook: a changed copy of an answer."""
+    max_lines: int = 0
+    """How many lines of that code one call may run, if there is a limit."""
 
 
 class Handle(Struct, array_like=True):

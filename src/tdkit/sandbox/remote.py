@@ -23,8 +23,9 @@ _IGNORED_ENDINGS = 50
 
 
 class RemoteFunction(Remote):
-    def __init__(self, child: Child, name: str) -> None:
+    def __init__(self, child: Child, name: str, source: str = "", max_lines: int = 0) -> None:
         self.__name__ = name
+        self._defined_by = source, max_lines
         self.child = child
         self.errors: list[Raised] = []
         """What its calls have raised."""
@@ -46,7 +47,9 @@ class RemoteFunction(Remote):
     ) -> list[Outcome]:
         self._handles.clear()
         sent = [[arg if type(arg) in IMMUTABLE else self._lend(arg) for arg in args] for args in cases]
-        self.child.send(Call(self.__name__, [pickle.dumps(args) for args in sent], keywords, times))
+        self.child.send(
+            Call(self.__name__, [pickle.dumps(args) for args in sent], keywords, times, *self._defined_by)
+        )
         called = self._serve_until_done(len(cases))
         if [len(outcome.args) for outcome in called.outcomes] != [len(args) for args in cases]:
             self.child.stop_for_meddling()

@@ -43,7 +43,7 @@ def _fault_in(assignment: Assignment) -> str:
         materials = load_materials(assignment)
         for helper in materials.helpers:
             import_module(helper)
-        materials.catalogues  # noqa: B018
+        materials.mistakes  # noqa: B018
         load_samples(assignment)
         return with_suite(materials, lambda suite: "; ".join(suite.faults.values()))
     except UserError as error:

@@ -2,6 +2,7 @@
 
 from tdkit.course import Assignment
 from tdkit.course.materials import load_materials
+from tdkit.grading.catalogues import Diagnosers
 from tdkit.grading.suite import Suite, with_suite
 from tdkit.handout import build_handout
 from tdkit.verify.catalogues import prove_catalogues
@@ -23,6 +24,12 @@ def verify(assignment: Assignment) -> list[Proof]:
         if suite.faults:
             return [parts]
         notebooks = prove_notebooks(materials, handout)
-        return [parts, *notebooks, *prove_catalogues(materials, suite), prove_mutants(materials, suite)]
+        diagnosers = Diagnosers(materials, suite)
+        return [
+            parts,
+            *notebooks,
+            *prove_catalogues(materials, diagnosers),
+            prove_mutants(materials, suite, diagnosers),
+        ]
 
     return [*with_suite(materials, prove_all), prove_handout(materials, handout)]

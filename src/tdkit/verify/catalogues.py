@@ -1,48 +1,90 @@
-"""Proves each catalogue against the hidden tests, and the hidden tests against each catalogue."""
+"""Proves the mistakes against the hidden tests, and lists whatever no longer fits the questions."""
 
-import re
+from collections.abc import Iterator
 
-from tdkit.authoring import Parts
+from tdkit.authoring import Mistake
 from tdkit.course.materials import Materials
+from tdkit.course.modules import describe_fault
 from tdkit.diagnosis import Diagnoser
+from tdkit.diagnosis.from_reference import ReferenceCatalogue
 from tdkit.diagnosis.search import Suspect, singles
-from tdkit.grading.scoring import run_hidden_tests
-from tdkit.grading.suite import Suite
+from tdkit.grading.catalogues import Diagnosers
 from tdkit.verify.proof import Proof
 
 
-def prove_catalogues(materials: Materials, suite: Suite) -> list[Proof]:
-    sound = Proof("catalogues are right with no mistake in them")
+def prove_catalogues(materials: Materials, diagnosers: Diagnosers) -> list[Proof]:
+    sound = Proof("catalogues load, and are right with no mistake in them")
     caught = Proof("catalogued mistakes lose marks, and are named")
-    text = "\n".join(cell.source for cell in materials.cells if cell.kind == "markdown")
-    headings = {heading.strip() for heading in re.findall(r"(?m)^#+ (.*)", text)}
-    for name, catalogue in materials.catalogues.items():
-        diagnoser = Diagnoser(catalogue, materials.reference(name))
-        for habit in ({}, *catalogue.habits):
-            failed = _failed(suite, name, diagnoser, habit)
-            alike = diagnoser.behaves_rightly(catalogue.build(**habit))
-            problem = f"it fails {sorted(failed)}" if failed else "" if alike else "it differs on a probe"
-            sound.record(f"{name} built from {dict(habit)}", problem)
-        for suspect in singles(catalogue):
-            subject = f"{name}, {suspect.mistakes[0].id} as {dict(suspect.parts)}"
-            caught.record(subject, _problem(suite, name, diagnoser, suspect, headings))
-    distinct = {mistake.id for catalogue in materials.catalogues.values() for mistake in catalogue.mistakes}
-    caught.detail = f"ways to make {len(distinct)} mistakes"
-    return [sound, caught] if materials.catalogues else []
+    shown: set[str] = set()
+    for name in materials.code_questions:
+        try:
+            diagnoser = diagnosers.authors(name) or diagnosers.derived(name)
+            for habit in ({}, *diagnoser.catalogue.habits):
+                built = diagnoser.catalogue.build(**habit)
+                is_right = diagnosers.tests(name).accepts(built) and diagnoser.behaves_rightly(built)
+                sound.record(f"{name} built from {dict(habit)}", "" if is_right else "it is not right")
+            shown |= _prove_mistakes(materials, name, diagnoser, diagnosers, caught)
+            sound.notices += _unfit_probes(materials, name, diagnoser)
+        except Exception as error:
+            sound.record(name, f"students get no named mistakes. {describe_fault(error)}")
+    own = [] if sound.problems else _own_mistakes(materials)
+    caught.notices += [
+        f"{each.id} applies to no question: none of its edits fits a reference"
+        for each in own
+        if each.id not in shown
+    ]
+    caught.detail = f"ways to make {len(shown)} mistakes"
+    return [sound, caught] if caught.tried or caught.notices else [sound]
 
 
-def _failed(suite: Suite, name: str, diagnoser: Diagnoser, parts: Parts) -> set[str]:
-    function = diagnoser.catalogue.build(**parts)
-    return run_hidden_tests(suite, name, lambda: function).failed
+def _prove_mistakes(
+    materials: Materials, name: str, diagnoser: Diagnoser, diagnosers: Diagnosers, proof: Proof
+) -> set[str]:
+    """Gives the ids of those that apply. A shared mistake that does not suit this question is no fault."""
+    catalogue, own = diagnoser.catalogue, {mistake.id for mistake in _own_mistakes(materials)}
+    by_edits, applied = isinstance(catalogue, ReferenceCatalogue), set()
+    for suspect in singles(catalogue):
+        (mistake,) = suspect.mistakes
+        function = catalogue.build(**suspect.parts)
+        if by_edits and not diagnoser.differences(
+            catalogue.observe(function, catalogue.probes), diagnoser.right
+        ):
+            continue
+        applied.add(mistake.id)
+        problem = (
+            "it earns full marks"
+            if diagnosers.tests(name).accepts(function)
+            else _misnamed(diagnoser, suspect)
+        )
+        if not problem and mistake.section and mistake.section not in materials.headings:
+            problem = f"the notebook has no heading {mistake.section!r}"
+        subject = f"{name}, {mistake.id}" + ("" if by_edits else f" as {dict(suspect.parts)}")
+        if problem and by_edits and mistake.id not in own:
+            proof.notices.append(f"{subject}: {problem}")
+        else:
+            proof.record(subject, problem)
+    return applied
 
 
-def _problem(suite: Suite, name: str, diagnoser: Diagnoser, suspect: Suspect, headings: set[str]) -> str:
-    (mistake,) = suspect.mistakes
-    if not (failed := _failed(suite, name, diagnoser, suspect.parts)):
-        return "it earns full marks"
-    diagnosis, _ = diagnoser.diagnose(diagnoser.catalogue.build(**suspect.parts), failed)
-    if (named := [found.id for found in diagnosis.mistakes]) != [mistake.id]:
-        return f"it is named {named}" if diagnosis.examples else "it passes every probe"
-    if mistake.section and mistake.section not in headings:
-        return f"the notebook has no heading {mistake.section!r}"
-    return ""
+def _misnamed(diagnoser: Diagnoser, suspect: Suspect) -> str:
+    function = diagnoser.catalogue.build(**suspect.parts)
+    named = {each.id for other in diagnoser.suspects(function) for each in other.mistakes}
+    if rivals := named - {suspect.mistakes[0].id}:
+        return f"no case tells it from {', '.join(sorted(rivals))}, so neither is named"
+    return "" if named else "it passes every probe"
+
+
+def _own_mistakes(materials: Materials) -> list[Mistake]:
+    """Those that the assignment's own folder holds."""
+    listed: list[Mistake] = list(getattr(materials.mistakes, "MISTAKES", ()))
+    text = "".join(
+        path.read_text(encoding="utf-8-sig") for path in materials.assignment.autograder.rglob("*.py")
+    )
+    return [each for each in listed if f'"{each.id}"' in text or f"'{each.id}'" in text]
+
+
+def _unfit_probes(materials: Materials, name: str, diagnoser: Diagnoser) -> Iterator[str]:
+    if isinstance(catalogue := diagnoser.catalogue, ReferenceCatalogue):
+        given = len(getattr(materials.mistakes, "PROBES", {}).get(name, ()))
+        if unfit := given - len(catalogue.cases.authored):
+            yield f"{unfit} of the {given} PROBES of {name} no longer apply: its tests pass other arguments"

@@ -1,35 +1,27 @@
 """Proves that the hidden tests catch every mutant of the reference that behaves differently."""
 
-import copy
-import inspect
 import signal
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
-import numpy as np
-
-from tdkit.authoring import Catalogue, Function, Probe
+from tdkit.authoring import Function
 from tdkit.course.materials import Materials
 from tdkit.course.reference import reference_source
-from tdkit.diagnosis import Diagnoser
+from tdkit.grading.catalogues import Diagnosers
 from tdkit.grading.scoring import run_hidden_tests
 from tdkit.grading.suite import Suite, TestFault
-from tdkit.sandbox.calls import Stopped, is_handle
-from tdkit.verify.mutation import mutants
+from tdkit.mending.mutation import mutants
+from tdkit.sandbox.calls import Stopped
 from tdkit.verify.proof import Proof
 
 _SECONDS_TO_HANG = 1.0
-_MAX_RECORDED_CALLS = 200
 
 
-def prove_mutants(materials: Materials, suite: Suite) -> Proof:
+def prove_mutants(materials: Materials, suite: Suite, diagnosers: Diagnosers) -> Proof:
     proof = Proof("mutants of the reference are caught, or equivalent")
     for name in materials.code_questions:
-        reference = materials.reference(name)
-        catalogue = materials.catalogues.get(name) or _from_the_tests(suite, name, reference)
-        diagnoser = Diagnoser(catalogue, reference)
+        diagnoser = diagnosers.best(name)
         for mutant in mutants(reference_source(materials.assignment, name)):
             names = dict(vars(materials.solutions))
             subject, problem = f"{name}, {mutant.change}", ""
@@ -37,7 +29,7 @@ def prove_mutants(materials: Materials, suite: Suite) -> Proof:
                 exec(compile(mutant.tree, "<mutant>", "exec"), names)
                 if _survives(suite, name, names[name]):
                     problem = "it behaves differently, yet passes the hidden tests"
-                    if not catalogue.probes:
+                    if not diagnoser.catalogue.probes:
                         problem = "it passes the hidden tests, and there is no probe to compare it on"
                     elif diagnoser.behaves_rightly(names[name]):
                         problem = ""
@@ -74,38 +66,3 @@ def _patience() -> Iterator[None]:
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, before)
-
-
-def _from_the_tests(suite: Suite, name: str, reference: Function) -> Catalogue:
-    """Probes for a question with no catalogue: what its tests pass in, and the same with other numbers."""
-    calls: list[tuple[Any, ...]] = []
-
-    def recording(*args: Any, **kwargs: Any) -> Any:
-        if len(calls) < _MAX_RECORDED_CALLS:
-            bound = inspect.signature(reference).bind(*args, **kwargs)
-            bound.apply_defaults()
-            calls.append(tuple(arg if is_handle(arg) else copy.deepcopy(arg) for arg in bound.args))
-        return reference(*args, **kwargs)
-
-    run_hidden_tests(suite, name, lambda: recording)
-    probes = [Probe(args) for args in calls] + [Probe(tuple(map(_varied, args))) for args in calls]
-    catalogue = Catalogue(lambda: reference, {}, probes)
-    # Inputs that the reference refuses, or does not answer alike twice, say nothing about a mutant.
-    views = zip(
-        probes, catalogue.observe(reference, probes), catalogue.observe(reference, probes), strict=True
-    )
-    catalogue.probes = [
-        probe for probe, one, other in views if not one["raised"] and catalogue.same(one, other)
-    ]
-    return catalogue
-
-
-def _varied(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _varied(item) for key, item in value.items()}
-    if type(value) is list and len(value) == 1 and type(value[0]) in (int, float):
-        return [value[0] + 1, value[0] + 2]
-    if type(value) in (list, tuple):
-        return type(value)(map(_varied, value))
-    is_floats = isinstance(value, np.ndarray) and value.dtype.kind == "f"
-    return 0.7 * value if is_floats or isinstance(value, float) else value

@@ -15,6 +15,8 @@ from tdkit.handout.building import Notebook
 from tdkit.results import QuestionResult, Result, Submission
 from tdkit.verify.proof import Proof
 
+_STYLES, _WRONG = "right styles earn full marks", "wrong samples lose marks, and are named"
+
 
 @dataclass
 class _Case:
@@ -36,7 +38,13 @@ def prove_notebooks(materials: Materials, handout: Notebook) -> list[Proof]:
     for number, case in enumerate(cases):
         result = results[str(number)]
         case.proof.record(case.subject, "; ".join(result.attention) or case.judge(result))
-    return list({case.proof.claim: case.proof for case in cases}.values())
+    proofs = list({case.proof.claim: case.proof for case in cases}.values())
+    if any(proof.problems for proof in proofs if proof.claim in (_STYLES, _WRONG)):
+        proofs[-1].notices.append(
+            "If you have changed a question, the samples listed above no longer apply:"
+            " mend or delete them in samples.toml."
+        )
+    return proofs
 
 
 def prove_handout(materials: Materials, handout: Notebook) -> Proof:
@@ -53,20 +61,20 @@ def _cases(materials: Materials) -> Iterator[_Case]:
     }
     yield _Case(Proof("the reference earns everything"), "reference", right, partial(_all_full, right))
     yield _Case(Proof("the blank earns 0"), "blank", {}, _all_zero)
-    styles, wrong = Proof("right styles earn full marks"), Proof("wrong samples lose marks, and are named")
+    styles, wrong = Proof(_STYLES), Proof(_WRONG)
     for name, samples in load_samples(materials.assignment).items():
         for sample in samples:
             answers = {**right, name: sample.code}
             if sample.mistakes is None:
-                yield _Case(styles, f"{name}, {sample.about}", answers, partial(_all_full, right))
+                yield _Case(styles, f"{name}, {sample.about}", answers, partial(_is_right, right))
             else:
-                judge = partial(_only_this_wrong, right, name, sample, name in materials.catalogues)
+                judge = partial(_only_this_wrong, right, name, sample)
                 yield _Case(wrong, f"{name}, {sample.about}", answers, judge)
     slips = Proof("by-hand slips lose marks, and are named")
     for name, question in materials.questions.items():
         for mistake, value in question.answer.slips if isinstance(question.answer, Number) else ():
             slip = Sample(mistake.id, f"{name} = {float(value)!r}", (mistake.id,), earns_nothing=True)
-            judge = partial(_only_this_wrong, {}, name, slip, True)
+            judge = partial(_only_this_wrong, {}, name, slip)
             yield _Case(slips, f"{name}, {mistake.id}", {name: slip.code}, judge)
 
 
@@ -78,6 +86,12 @@ def _all_full(names: Mapping[str, str], result: Result, apart_from: str = "") ->
     )
 
 
+def _is_right(right: Mapping[str, str], result: Result) -> str:
+    examples = (mark.diagnosis.examples for mark in result.questions if mark.diagnosis)
+    case = next((found[0].sentence() for found in examples if found), "")
+    return (problem := _all_full(right, result)) and f"{problem}. {case}".rstrip()
+
+
 def _all_zero(result: Result) -> str:
     return "; ".join(
         f"{mark.id} earns {mark.score}" if mark.score != 0 else f"{mark.id} seems answered"
@@ -86,9 +100,7 @@ def _all_zero(result: Result) -> str:
     )
 
 
-def _only_this_wrong(
-    right: Mapping[str, str], name: str, sample: Sample, shows_a_case: bool, result: Result
-) -> str:
+def _only_this_wrong(right: Mapping[str, str], name: str, sample: Sample, result: Result) -> str:
     mark = next(mark for mark in result.questions if mark.id == name)
     named = sorted(mistake.id for mistake in mark.diagnosis.mistakes) if mark.diagnosis else []
     if mark.max_score and not _lost(mark):
@@ -97,9 +109,9 @@ def _only_this_wrong(
         return f"it earns {mark.score:g}, not 0"
     if not result.repeatable:
         return "; ".join(result.notes)
-    if named != sorted(sample.mistakes or ()):
-        return f"it is named {named}, not {sorted(sample.mistakes or ())}"
-    if shows_a_case and not (mark.diagnosis and (mark.diagnosis.examples or mark.diagnosis.error)):
+    if sample.mistakes and named != sorted(sample.mistakes):
+        return f"it is named {named}, not {sorted(sample.mistakes)}"
+    if not (mark.diagnosis and (mark.diagnosis.examples or mark.diagnosis.error)):
         return "it gets no counter-example"
     return _all_full(right, result, apart_from=name)
 

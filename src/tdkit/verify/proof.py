@@ -9,6 +9,8 @@ class Proof:
     tried: int = 0
     problems: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    """What no longer applies. It costs no mark, so it is no problem."""
     detail: str = ""
 
     def record(self, subject: str, problem: str) -> None:

@@ -3,6 +3,7 @@
 import linecache
 import marshal
 import threading
+from functools import lru_cache
 from inspect import CO_COROUTINE
 from os import read, write
 from pickle import loads
@@ -10,7 +11,16 @@ from traceback import walk_tb
 from types import CodeType
 from typing import Any, NoReturn
 
-from tdkit.sandbox.calls import IMMUTABLE, Enough, Outcome, Raised, builtin_kind, rebuild_error
+from tdkit.sandbox.calls import (
+    IMMUTABLE,
+    Enough,
+    Function,
+    Outcome,
+    Raised,
+    bounded,
+    builtin_kind,
+    rebuild_error,
+)
 from tdkit.sandbox.codec import flatten, pack
 from tdkit.sandbox.inside import shell
 from tdkit.sandbox.inside.proxies import Proxy, proxy_for
@@ -124,7 +134,9 @@ class Runner:
         result = error = self._ended = None
         self._around.prompts = 0
         try:
-            function = self._names[call.name]
+            function = (
+                _defined(call.source, call.name, call.max_lines) if call.source else self._names[call.name]
+            )
             if call.times is None:
                 result = function(*args, **kwargs)
             else:
@@ -185,3 +197,11 @@ class Runner:
         if data := read(self._channel, 1 << 16):
             return data
         raise EOFError
+
+
+@lru_cache(maxsize=1)
+def _defined(source: str, name: str, max_lines: int) -> Function:
+    names: dict[str, Any] = {"__name__": "__main__"}
+    exec(compile(source, "<changed answer>", "exec"), names)
+    function: Function = names[name]
+    return bounded(function, max_lines) if max_lines else function

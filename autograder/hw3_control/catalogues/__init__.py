@@ -1,1 +1,0 @@
-"""The catalogues of mistakes, and the parts that they share."""

@@ -1,0 +1,84 @@
+"""Makes a wrong implementation by editing the reference's source."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from tdkit.results import Edit
+
+_WILDCARD = re.compile(r"\$(\w+)")
+_PREFIX = "__any_"
+
+
+def edited(source: str, edits: Iterable[Edit]) -> str | None:
+    """The source with each replacement made wherever it fits. None if one fits nowhere."""
+    for old, new in (pair for edit in edits for pair in edit):
+        changed = _by_structure(source, old, new) if _is_pattern(old) else source.replace(old, new)
+        if changed == source:
+            return None
+        source = changed
+    return source
+
+
+def _is_pattern(old: str) -> bool:
+    """A bare name is one too, so that `r` is not found in `return` or in the function's parameters."""
+    return "$" in old or old.isidentifier()
+
+
+@cache
+def _parsed(pattern: str) -> ast.AST:
+    (statement,) = ast.parse(_WILDCARD.sub(rf"{_PREFIX}\1", pattern)).body
+    return statement.value if isinstance(statement, ast.Expr) else statement
+
+
+def _by_structure(source: str, old: str, new: str) -> str:
+    if not all(word in source for word in re.findall(r"\w+", _WILDCARD.sub("", old))):
+        return source
+    lines = source.encode().splitlines(keepends=True)
+    for node, bound in reversed(list(_matches(ast.parse(source), _parsed(old)))):
+        text = _filled(new, bound)
+        text = f"({text})" if isinstance(node, ast.expr) else text.replace("\n", "\n" + " " * node.col_offset)
+        first, last = node.lineno - 1, (node.end_lineno or 0) - 1
+        lines[first : last + 1] = [
+            lines[first][: node.col_offset] + text.encode() + lines[last][node.end_col_offset :]
+        ]
+    return b"".join(lines).decode()
+
+
+def _filled(new: str, bound: dict[str, ast.AST]) -> str:
+    return _WILDCARD.sub(lambda wildcard: f"({ast.unparse(bound[wildcard[1]])})", new)
+
+
+def _matches(tree: ast.AST, pattern: ast.AST) -> Iterator[tuple[ast.stmt | ast.expr, dict[str, ast.AST]]]:
+    """Outermost only, in the order of the text. What is being assigned to is never matched."""
+    found = []
+    waiting = [tree]
+    while waiting:
+        node = waiting.pop()
+        bound: dict[str, ast.AST] = {}
+        is_read = not isinstance(getattr(node, "ctx", None), ast.Store)
+        if isinstance(node, ast.stmt | ast.expr) and is_read and _fits(node, pattern, bound):
+            found.append((node, bound))
+        else:
+            waiting += ast.iter_child_nodes(node)
+    yield from sorted(found, key=lambda match: (match[0].lineno, match[0].col_offset))
+
+
+def _fits(node: object, pattern: object, bound: dict[str, ast.AST]) -> bool:
+    if isinstance(pattern, ast.Name) and pattern.id.startswith(_PREFIX) and isinstance(node, ast.expr):
+        earlier = bound.setdefault(pattern.id.removeprefix(_PREFIX), node)
+        return earlier is node or ast.unparse(earlier) == ast.unparse(node)
+    if isinstance(pattern, ast.AST):
+        return type(node) is type(pattern) and all(
+            _fits(getattr(node, field), value, bound)
+            for field, value in ast.iter_fields(pattern)
+            if field != "ctx"
+        )
+    if isinstance(pattern, list):
+        return (
+            isinstance(node, list)
+            and len(node) == len(pattern)
+            and all(_fits(item, wanted, bound) for item, wanted in zip(node, pattern, strict=True))
+        )
+    return node == pattern

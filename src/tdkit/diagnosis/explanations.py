@@ -1,0 +1,139 @@
+"""Finds the fewest catalogued mistakes that together explain what an answer does on every probe."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
+from typing import Any
+
+from tdkit.authoring import Catalogue, Function
+from tdkit.diagnosis.search import Lineup, Suspect, combined, singles, with_habits
+
+# Mistakes can mask one another, so a combination may stray from its members' own behaviour on a few probes.
+_STRAYS_ALLOWED = 2
+_MAX_TRIED = 600
+
+
+@dataclass
+class _Profile:
+    """One mistake alone. Each number has a bit for each probe."""
+
+    suspect: Suspect
+    views: list[Any]
+    wrong: int
+    gaps: int
+    """Where it raises for want of an entry, though it shows itself elsewhere without raising."""
+
+
+@dataclass
+class _Combination:
+    function: Function
+    views: dict[int, Any] = field(default_factory=dict)
+
+
+class Explanations:
+    def __init__(self, catalogue: Catalogue, right: Sequence[Any]) -> None:
+        self._catalogue = catalogue
+        self._right = right
+        self._singles = singles(catalogue)
+        self._lineup = Lineup(catalogue, with_habits(catalogue, self._singles))
+        self._built: dict[str, _Combination] = {}
+
+    def of(self, seen: Sequence[Any], failed: Sequence[int]) -> list[Suspect]:
+        if exact := list(self._lineup.matching(seen)):
+            return exact
+        wrong = sum(1 << index for index in failed)
+        alike = [(profile, self._alike(profile, seen, failed)) for profile in self._profiles]
+        if loosely := [
+            each.suspect for each, bits in alike if bits & ~each.gaps and not _strays([(each, bits)], wrong)
+        ]:
+            return loosely
+        # Three are tried only if each is seen alone on some probe: otherwise there would be too many.
+        return self._together(alike, 2, seen, wrong) or self._together(
+            [each for each in alike if each[1]], 3, seen, wrong
+        )
+
+    def shows(self, suspect: Suspect, mistake_id: str) -> tuple[list[int], list[Any]]:
+        """The probes on which this one of a suspect's mistakes goes wrong alone, and its views of all."""
+        for profile in self._profiles:
+            parts = profile.suspect.parts
+            if profile.suspect.mistakes[0].id == mistake_id and all(
+                suspect.parts.get(k) == parts[k] for k in parts
+            ):
+                return [at for at in range(len(self._right)) if profile.wrong >> at & 1], profile.views
+        return [], []
+
+    @cached_property
+    def _profiles(self) -> list[_Profile]:
+        catalogue, profiles = self._catalogue, []
+        for suspect in self._singles:
+            views = catalogue.observe(catalogue.build(**suspect.parts), catalogue.probes)
+            wrong = [at for at, view in enumerate(views) if not catalogue.same(view, self._right[at])]
+            gaps = [at for at in wrong if catalogue.fell_in_a_gap(catalogue.probes[at], views[at])]
+            bits = [sum(1 << at for at in found) for found in (wrong, gaps if gaps != wrong else [])]
+            profiles += [_Profile(suspect, views, *bits)] if wrong else []
+        return profiles
+
+    def _alike(self, profile: _Profile, seen: Sequence[Any], failed: Sequence[int]) -> int:
+        same = self._catalogue.same
+        return sum(1 << at for at in failed if profile.wrong >> at & 1 and same(seen[at], profile.views[at]))
+
+    def _together(
+        self, alike: list[tuple[_Profile, int]], count: int, seen: Sequence[Any], wrong: int
+    ) -> list[Suspect]:
+        # A mistake that goes wrong where the answer is right is unlikely to be in it.
+        likely = [
+            (each, bits)
+            for each, bits in alike
+            if (each.wrong & ~wrong & ~each.gaps).bit_count() <= _STRAYS_ALLOWED
+        ]
+        ranked = sorted(
+            ((_strays(group, wrong), group) for group in combinations(likely, count)),
+            key=lambda pair: pair[0],
+        )
+        found: list[Suspect] = []
+        fewest = _STRAYS_ALLOWED
+        for strays, group in ranked[:_MAX_TRIED]:
+            if strays > fewest:
+                break
+            profiles = [profile for profile, _ in group]
+            if (suspect := combined([profile.suspect for profile in profiles])) is None:
+                continue
+            if fitting := [
+                each for each in with_habits(self._catalogue, [suspect]) if self._fits(each, profiles, seen)
+            ]:
+                found, fewest = found + fitting, strays
+        return found
+
+    def _fits(self, suspect: Suspect, profiles: list[_Profile], seen: Sequence[Any]) -> bool:
+        catalogue, key = self._catalogue, repr(suspect.parts)
+        if key not in self._built:
+            self._built[key] = _Combination(catalogue.build(**suspect.parts))
+        built = self._built[key]
+        for at in _most_telling_first(profiles, len(seen)):
+            if at not in built.views:
+                (built.views[at],) = catalogue.observe(built.function, [catalogue.probes[at]])
+            in_a_gap = any(each.gaps >> at & 1 for each in profiles) and catalogue.fell_in_a_gap(
+                catalogue.probes[at], built.views[at]
+            )
+            if not (in_a_gap or catalogue.same(seen[at], built.views[at])):
+                return False
+        return True
+
+
+def _strays(group: Sequence[tuple[_Profile, int]], wrong: int) -> int:
+    """How many probes these mistakes fail to explain, of those on which at most one of them shows."""
+    once = twice = excused = 0
+    for profile, alike in group:
+        twice |= once & profile.wrong
+        once |= profile.wrong
+        excused |= alike | profile.gaps
+    unlike = once & ~twice & ~excused
+    # One that is plainly there may change what another does, as a missing discount does a stale value.
+    if any(alike and not profile.wrong & unlike for profile, alike in group):
+        return ((wrong & ~once) | (unlike & ~wrong)).bit_count() + bool(unlike & wrong)
+    return ((wrong & ~once) | unlike).bit_count()
+
+
+def _most_telling_first(profiles: list[_Profile], count: int) -> Iterator[int]:
+    yield from sorted(range(count), key=lambda at: (-sum(each.wrong >> at & 1 for each in profiles), -at))

@@ -1,0 +1,142 @@
+"""The catalogue that follows from a question's reference and tests, and any mistakes written as edits."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from msgspec import structs
+
+from tdkit.authoring import Catalogue, CounterExample, Function, Mistake, Parts, Probe, close, repeat, run_all
+from tdkit.diagnosis import symptoms
+from tdkit.diagnosis.behaviour import Behaviour, Case, behaviour_of, same
+from tdkit.diagnosis.comparison import learn
+from tdkit.diagnosis.likeness import is_collection
+from tdkit.diagnosis.public_cases import PublicCases, Tests
+from tdkit.diagnosis.sampling import DRAWS, Sample
+from tdkit.diagnosis.telling import Difference, Teller, inside
+from tdkit.diagnosis.variants import Variants
+
+_MAX_SAMPLED_CASES, _MAX_SHRINKING_ROUNDS, _EQUAL_GENERATORS = 12, 12, 24
+
+
+class ReferenceCatalogue(Catalogue):
+    def __init__(self, variants: Variants, tests: Tests, probes: Sequence[Probe]) -> None:
+        self._reference = variants.reference
+        self._parameters = variants.parameters
+        self.cases = cases = PublicCases(variants.reference, tests, probes)
+        self.comparison = learn(variants.reference, cases.hidden_outcomes, tests.accepts)
+        self._teller = Teller(variants, self.comparison)
+        if cases.authored and not cases.are_outgrown:
+            main, wider = cases.authored, lambda: self._settled(cases.derived)
+        else:
+            main, wider = [*cases.authored, *self._settled([*cases.visible, *cases.derived])], list
+        super().__init__(variants.build, variants.ways, main, wider_probes=wider)
+
+    def observe(self, function: Function, probes: Sequence[Any]) -> list[Behaviour]:
+        if self.comparison.sampled:
+            return [self._sample(function, case, DRAWS) for case in probes]
+        return super().observe(function, probes)
+
+    def view(self, probe: Any, outcome: Any) -> Behaviour:
+        return behaviour_of(probe, outcome, self.comparison)
+
+    def same(self, seen: Behaviour, other: Behaviour) -> bool:
+        return same(seen, other, self.comparison)
+
+    def nearness(self, seen: Behaviour, right: Behaviour) -> float:
+        """From 1 down toward 0, the more of its values are wrong."""
+        if seen.sample and right.sample:
+            return 1 / (1 + len(seen.sample.differences(right.sample)))
+        wholes = [(seen.result, right.result), *((seen.args.get(at), right.args[at]) for at in right.args)]
+        return 1 / (1 + sum(len(list(inside(Difference("", (), *pair), 1e-9))) for pair in wholes))
+
+    def fell_in_a_gap(self, probe: Any, seen: Behaviour) -> bool:
+        return probe.raises or seen.raised in ("KeyError", "IndexError", "ValueError")
+
+    def set_aside(self, seen: Sequence[Behaviour], right: Sequence[Behaviour]) -> list[Behaviour]:
+        """What it does, but for where it draws from and its changes to arguments that it should leave."""
+        return [
+            structs.replace(
+                view,
+                args=view.args and other.args | {at: view.args[at] for at in view.args.keys() - self._kept},
+                repeats=other.repeats,
+            )
+            for view, other in zip(seen, right, strict=True)
+        ]
+
+    @cached_property
+    def _kept(self) -> set[int]:
+        calls = self.cases.hidden_outcomes
+        return {
+            at
+            for at in self.comparison.arguments
+            if all(close(after.args[at], args[at]) for args, after in calls)
+        }
+
+    def explain(self, probe: Any, seen: Behaviour, right: Behaviour, parts: Parts | None) -> CounterExample:
+        if right.sample:
+            right = self._sample(self._reference, probe, 20 * DRAWS)
+        return self._teller.tell(probe, seen, right, parts)
+
+    def deduce(self, function: Function) -> list[Mistake]:
+        outcomes = run_all(function, [probe.arguments() for probe in self.probes])
+        rights = run_all(self._reference, [probe.arguments() for probe in self.probes])
+        calls = zip((probe.arguments() for probe in self.probes), outcomes, rights, strict=True)
+        found = symptoms.shown_by([symptoms.Call(*call) for call in calls], self.comparison)
+        if any(self._repeats(self._reference, case) > self._repeats(function, case) for case in self.probes):
+            found.append(symptoms.OTHER_RANDOMNESS)
+        return found
+
+    def smallest(self, function: Function, case: Case, seen: Behaviour) -> tuple[Case, Behaviour]:
+        """A case as small as can be found on which it fails in the same way, and what it does there."""
+        for _ in range(_MAX_SHRINKING_ROUNDS if case.derived and not self.comparison.sampled else 0):
+            cases = self._settled(self.cases.smaller(case))
+            views = zip(
+                cases, self.observe(function, cases), self.observe(self._reference, cases), strict=True
+            )
+            failing = (
+                (other, view)
+                for other, view, right in views
+                if (view.way_of_failing, other.facts) == (seen.way_of_failing, case.facts)
+                and not self.same(view, right)
+            )
+            if not (found := next(failing, None)):
+                break
+            case, seen = found
+        return case, seen
+
+    def _settled(self, cases: list[Case]) -> list[Case]:
+        """Those with one right behaviour, each with what is true of it."""
+        if self.comparison.sampled:
+            return cases[:_MAX_SAMPLED_CASES]
+        rights = self.observe(self._reference, cases)
+        others = [self.observe(other, cases) for other in (self._reference, *self.comparison.also_right)]
+        return [
+            replace(case, facts=self._facts(case))
+            for case, right, *views in zip(cases, rights, *others, strict=True)
+            if all(self.same(view, right) for view in views)
+        ]
+
+    def _facts(self, case: Case) -> list[str]:
+        inputs = dict(zip(self._parameters, case.arguments(), strict=False))
+        flags = [f"`{name}` is {value}" for name, value in inputs.items() if isinstance(value, bool)]
+        return flags + [
+            f"`{name}` is empty" for name, value in inputs.items() if is_collection(value) and not len(value)
+        ]
+
+    def _sample(self, function: Function, case: Case, draws: int) -> Behaviour:
+        outcome = repeat(function, case.arguments(), draws)
+        seen = self.view(case, outcome)
+        if not outcome.error:
+            seen.result, seen.sample = None, Sample.of(outcome.result)
+            seen.repeats = self._repeats(function, case)
+        return seen
+
+    def _repeats(self, function: Function, case: Probe) -> bool:
+        """Whether equal generators give equal results."""
+        if not any(isinstance(arg, np.random.Generator) for arg in case.arguments()):
+            return True
+        again = run_all(function, [case.arguments() for _ in range(_EQUAL_GENERATORS)])
+        return len({repr(each.result) for each in again}) == 1

@@ -1,0 +1,70 @@
+"""One question's reference, and the wrong implementations that a list of mistakes makes of it."""
+
+import ast
+import builtins
+import inspect
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+
+from tdkit.authoring import Function, Mistake, Parts
+from tdkit.course.materials import Materials
+from tdkit.course.names import used_names
+from tdkit.course.reference import reference_source
+from tdkit.diagnosis.edits import edited
+from tdkit.results import Edit
+from tdkit.sandbox.calls import bounded
+
+
+class Variants:
+    def __init__(self, materials: Materials, question: str, mistakes: list[Mistake]) -> None:
+        self.question = question
+        self.reference = materials.reference(question)
+        self.parameters = list(inspect.signature(self.reference).parameters)
+        self.globals = vars(materials.solutions)
+        self._source = reference_source(materials.assignment, question)
+        self._mistakes = mistakes
+
+    @cached_property
+    def ways(self) -> dict[Mistake, list[Parts]]:
+        """The mistakes that apply. Each sets a part named after itself, so that any two can combine."""
+        found = {mistake: list(self._ways_of(mistake)) for mistake in self._mistakes}
+        return {mistake: ways for mistake, ways in found.items() if ways}
+
+    def source(self, parts: Parts) -> str | None:
+        """None if the edits cannot all be made, as when two replace the same text."""
+        edits: list[Edit] = list(parts.values())
+        return edited(self._source, edits) or edited(self._source, reversed(edits))
+
+    def build(self, /, **parts: Edit) -> Function:
+        source, names = self.source(parts), dict(self.globals)
+        if source is None:
+            return _impossible
+        try:
+            exec(compile(source, "<variant>", "exec"), names)
+        except SyntaxError:
+            return _impossible
+        function: Function = names[self.question]
+        return bounded(function) if "while " in source else function
+
+    def _ways_of(self, mistake: Mistake) -> Iterator[Parts]:
+        """Each different result once, unless it is no Python or uses a name that this function lacks."""
+        made = {ast.dump(ast.parse(self._source))}
+        for edit in dict.fromkeys(mistake.edits):
+            if not (source := edited(self._source, [edit])):
+                continue
+            with suppress(SyntaxError):
+                tree = ast.parse(source)
+                unknown = {name for node in tree.body for name in used_names(node)} - self.globals.keys()
+                if ast.dump(tree) not in made and unknown <= vars(builtins).keys():
+                    made.add(ast.dump(tree))
+                    yield {mistake.id: edit}
+
+
+def variants_of(materials: Materials, question: str) -> Variants:
+    mistakes = getattr(materials.mistakes, "MISTAKES", ())
+    return Variants(materials, question, [materials.placed(mistake, question) for mistake in mistakes])
+
+
+def _impossible(*args: object) -> None:
+    raise SyntaxError("these edits cannot be made together")

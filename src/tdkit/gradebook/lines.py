@@ -1,0 +1,41 @@
+"""Finds the lines at fault when somebody first asks to read about an answer, and keeps them."""
+
+from collections.abc import Callable
+
+from tdkit.gradebook.assignment_book import AssignmentBook
+from tdkit.gradebook.session import Progress
+from tdkit.gradebook.student_record import StudentRecord
+from tdkit.grading.wrong_answers import add_lines, awaits_lines
+from tdkit.results import QuestionResult
+from tdkit.roster.student import Student
+
+_SAVED_EVERY = 200
+
+
+def find_lines(
+    book: AssignmentBook, is_wanted: Callable[[Student], bool], progress: Progress | None = None
+) -> None:
+    """Marks that are out of date are left alone."""
+    wanted = [record for record in book.records() if is_wanted(record.student) and _lost_marks(book, record)]
+    details = {record.work: book.answers(record.work) for record in wanted}
+    works = {id(answer): work for work in details for answer in details[work] if awaits_lines(answer)}
+    if not works:
+        return
+    wrong = [answer for answers in details.values() for answer in answers if id(answer) in works]
+    classmates = (answer for record in book.records() for answer in book.answers(record.work))
+    unsaved: list[tuple[str, QuestionResult]] = []
+    try:
+        for done, answer in enumerate(add_lines(book.assignment, wrong, classmates), 1):
+            unsaved.append((works[id(answer)], answer))
+            if len(unsaved) == _SAVED_EVERY:
+                book.save_diagnoses(unsaved)
+                unsaved = []
+            if progress:
+                progress(done, len(wrong))
+    finally:
+        book.save_diagnoses(unsaved)
+
+
+def _lost_marks(book: AssignmentBook, record: StudentRecord) -> bool:
+    scores = record.current.scores if record.current and not book.is_stale(record) else {}
+    return any(scores.get(q.id) not in (None, q.max_score) for q in book.questions if q.kind == "code")

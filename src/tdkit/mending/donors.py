@@ -1,0 +1,69 @@
+"""The right answers that are most like a student's, rewritten in that student's variable names."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from tdkit.mending.code import Code
+from tdkit.mending.outline import Outline, Row, likeness, renamed, tokens
+
+_DONORS_USED = 6
+
+
+@lru_cache(maxsize=2048)
+def outline_of(source: str, question: str) -> Outline | None:
+    with suppress(SyntaxError, ValueError, RecursionError):
+        for function in reversed(Code.of(source).functions):
+            if function.name == question:
+                return Outline(function, source.split("\n"))
+    return None
+
+
+@dataclass
+class Donor:
+    rows: list[Row]
+    foreign: set[str]
+    """Its variables that the student has nothing like."""
+
+    def writers(self, name: str) -> list[Row]:
+        return [row for row in self.rows if name in written_by(row.text)]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """Its rows with each foreign variable's value written out in its place, where it has just one."""
+        values = {
+            name: f"({found[0].text.partition(' = ')[2]})"
+            for name in self.foreign
+            if len(found := self.writers(name)) == 1 and found[0].text.startswith(f"{name} = ")
+        }
+        texts = [renamed(renamed(renamed(row.text, values), values), values) for row in self.rows]
+        return [text for text in texts if self.foreign.isdisjoint(tokens(text))]
+
+
+def donors_for(own: Outline, question: str, right_answers: Sequence[str]) -> list[Donor]:
+    """The nearest first. The first right answer, which is the reference, is always among them."""
+    outlines = [found for source in right_answers if (found := outline_of(source, question))]
+    nearest = sorted(outlines, key=lambda other: -likeness(other.shape, own.shape))
+    donors: list[Donor] = []
+    for other in nearest[: 4 * _DONORS_USED] + outlines[:1]:
+        if len(donors) < _DONORS_USED or other is outlines[0]:
+            names = own.names_for(other)
+            rows = [Row(row.depth, renamed(row.text, names), None) for row in other.rows]
+            foreign = {names.get(name, name) for name in other.locals} - {*own.locals, *own.parameters}
+            if all(rows != donor.rows for donor in donors):
+                donors.append(Donor(rows, foreign))
+    return donors
+
+
+def written_by(text: str) -> list[str]:
+    """The variable that a statement assigns, or one of whose entries it assigns."""
+    words = tokens(text)
+    return words[:1] if not text.endswith(":") and {"=", "+=", "-=", "*="} & set(words) else []
+
+
+def nodes_in(text: str) -> Iterator[ast.AST]:
+    """Of one row."""
+    with suppress(SyntaxError):
+        yield from ast.walk(ast.parse(text.removeprefix("el") + " pass" if text.endswith(":") else text))

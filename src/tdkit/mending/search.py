@@ -1,0 +1,126 @@
+"""Tries changes, the likeliest first, and builds on those that help. A count bounds it, not a clock."""
+
+import heapq
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import count, islice
+from typing import Protocol
+
+from tdkit.mending import small_changes
+from tdkit.mending.alignment import aligned
+from tdkit.mending.borrowing import Borrower
+from tdkit.mending.code import MAX_LINES_CHANGED, Change, Code, keeps_their_work
+from tdkit.mending.donors import donors_for, outline_of
+
+MAX_TRIES = 1500
+_BATCH, _BUILT_ON = 40, 3
+
+Candidates = Iterator[list[Change]]
+
+
+class Judge(Protocol):
+    def grades(self, source: str, cases: Sequence[int] | None = None) -> list[int]:
+        """How near to right it is on each of these cases, or on all: `RIGHT` at best."""
+
+    def passes_the_tests(self, source: str) -> bool: ...
+
+
+RIGHT = 100
+
+
+def find_mend(code: Code, question: str, right_answers: Sequence[str], judge: Judge) -> Code | None:
+    search = _Search(code, question, right_answers, judge)
+    mended = search.run()
+    return mended and search.least(mended)
+
+
+class _Search:
+    def __init__(self, code: Code, question: str, right_answers: Sequence[str], judge: Judge) -> None:
+        self._original = code
+        self._question = question
+        self._right_answers = right_answers
+        self._judge = judge
+        self._tried = {code.text}
+        self._order = count()
+        self._afresh: list[Code] = []
+        self._waiting: list[tuple[float, int, Code, list[int], Candidates]] = []
+
+    def run(self) -> Code | None:
+        self._build_on(self._original, self._judge.grades(self._original.text), 0)
+        while self._waiting and len(self._tried) < MAX_TRIES:
+            rank, _, code, grades, candidates = heapq.heappop(self._waiting)
+            batch = list(islice(self._new(code, candidates), _BATCH))
+            better: list[tuple[int, int, int, Code, list[int]]] = []
+            for candidate in batch:
+                if found := self._improvement(candidate, grades):
+                    if min(found) == RIGHT and self._is_a_mend(candidate):
+                        return candidate
+                    better.append((sum(found), -len(candidate.advice), -len(better), candidate, found))
+            if len(batch) == _BATCH:
+                heapq.heappush(self._waiting, (rank + 1, next(self._order), code, grades, candidates))
+            distinct = {tuple(found): (candidate, found) for *_, candidate, found in sorted(better)}
+            for candidate, found in sorted(distinct.values(), key=lambda pair: -sum(pair[1]))[:_BUILT_ON]:
+                left = (RIGHT * len(found) - sum(found)) / (RIGHT * len(grades) - sum(grades))
+                if left:
+                    self._build_on(candidate, found, 1.5 * len(candidate.advice) + 4 * left)
+        return next(filter(self._is_a_mend, self._afresh), None)
+
+    def least(self, mended: Code) -> Code:
+        """Without any change that it can do without."""
+        for origin in list(mended.advice):
+            less = mended.undoing(origin, self._original)
+            if less.advice and min(self._judge.grades(less.text)) == RIGHT and self._is_a_mend(less):
+                mended = less
+        return mended
+
+    def _build_on(self, code: Code, grades: list[int], rank: float) -> None:
+        if min(grades, default=RIGHT) == RIGHT:
+            return
+        if not (own := outline_of(code.text, self._question)) or not own.rows:
+            return
+        donors = donors_for(own, self._question, self._right_answers)
+        borrower = Borrower(code, own, donors)
+        if code is self._original:
+            self._afresh = [code.changed([change]) for change in borrower.whole_bodies()]
+        subsets = cache(lambda: aligned(borrower.rewriter, donors))
+
+        def likeliest(changes: Iterable[Change]) -> Candidates:
+            yield from ([change] for change in sorted(changes, key=borrower.oddness))
+
+        def differences(*sizes: int) -> Candidates:
+            yield from (changes for changes in subsets() if len(changes) in sizes)
+
+        streams: list[tuple[float, Candidates]] = [
+            (0, differences(1)),
+            (0.1, likeliest(small_changes.of_expressions(code))),
+            (0.2, likeliest(small_changes.of_statements(code))),
+            (0.3, likeliest(small_changes.of_names(code))),
+            (0.4, likeliest(borrower.statements())),
+            (0.5, likeliest(borrower.expressions())),
+            (1.2, borrower.variables()),
+            (1.3, differences(2, 3)),
+            (1.4, ([change] for change in borrower.insertions())),
+            (1.5, small_changes.moves(code)),
+        ]
+        for later, stream in streams:
+            heapq.heappush(self._waiting, (rank + later, next(self._order), code, grades, stream))
+
+    def _new(self, code: Code, candidates: Candidates) -> Iterator[Code]:
+        for changes in candidates:
+            candidate = code.changed(changes)
+            if len(candidate.advice) <= MAX_LINES_CHANGED and candidate.text not in self._tried:
+                self._tried.add(candidate.text)
+                yield candidate
+
+    def _improvement(self, candidate: Code, before: list[int]) -> list[int] | None:
+        """Its grades, if they are better. Most changes fail on the first two cases that need mending."""
+        failing = [case for case, grade in enumerate(before) if grade < RIGHT]
+        first = [failing[0], *[case for case in failing if before[case] != before[failing[0]]][:1]]
+        quick = self._judge.grades(candidate.text, first)
+        if not any(grade > before[case] for grade, case in zip(quick, first, strict=True)):
+            return None
+        grades = self._judge.grades(candidate.text)
+        return grades if sum(grades) > sum(before) else None
+
+    def _is_a_mend(self, candidate: Code) -> bool:
+        return keeps_their_work(self._original, candidate) and self._judge.passes_the_tests(candidate.text)
