@@ -124,6 +124,7 @@ class TestAttempts:
             text = work(first // 1000, stamp=f"tdkit-handout:{stamp}:0")
             return desk.zip(name, {f"student_{401 + n}_{first + n}_a.ipynb": text for n in range(size)})
 
+        create_assignment(desk.kit.course, "hw2-other")
         before = desk.scores(download("hw1.zip", 1000, NAME))
         said = desk.run("grade", "hw1", download("hw2.zip", 5000, "hw2-other"))
         assert "work for hw2-other" in said + desk.run("show", "hw1", "401")

@@ -66,6 +66,7 @@ def take(*paths, known=(), student=None, name="hw1"):
         Attempt(files={}, given_to=student and [student], **{fact: getattr(each, fact) for fact in SAID})
         for each in hand_ins
     ]
+    known = [*known, Student(student)] if student else known
     people = {person.id: person for person in [*known, *find_owners(attempts, known, assignment(name))]}
     return [
         SimpleNamespace(

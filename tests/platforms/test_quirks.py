@@ -168,3 +168,13 @@ def test_moodle_is_sent_no_more_than_its_maximum_and_is_to_get_grades_first(desk
     desk.mark(id, 2)
     assert sent(desk, "moodle")[1][2] == "9"
     assert "before any feedback" in desk.run("export", "hw1", "--to", "moodle", "-o", "out.csv")
+
+
+def test_work_that_staff_gave_to_another_sends_its_uploader_no_feedback(desk):
+    desk.run("roster", desk.write("r.csv", "id,name\nann,Ann Abel\nbo,Bo Birch\ncy,Cy Cole\n"))
+    folders = ["Ann Abel_1_assignsubmission_file", "Cole Cy_3_assignsubmission_file"]
+    desk.grade(desk.zip("1.zip", {f"{folder}/a.ipynb": work() for folder in folders}))
+    desk.run("resolve", "hw1", "ann", "--owner", "bo")
+    desk.run("resolve", "hw1", folders[1], "--owner", "cy")
+    desk.run("feedback", "hw1", "--to", "moodle", "-o", "out.zip")
+    assert zipfile.ZipFile(desk.root / "out.zip").namelist() == [f"{folders[1]}/hw1-mean-feedback.html"]

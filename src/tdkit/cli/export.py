@@ -5,10 +5,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from tdkit.cli._arguments import (
-    assignment_argument,
-    output_option,
-)
+from tdkit.cli._arguments import assignment_argument, output_option
 from tdkit.cli._printing import say
 from tdkit.course import Assignment
 from tdkit.errors import UserError

@@ -9,9 +9,7 @@ from typing import Any
 import click
 import msgspec
 
-from tdkit.cli._arguments import (
-    assignment_argument,
-)
+from tdkit.cli._arguments import assignment_argument
 from tdkit.cli._printing import progress_bar, say, say_table
 from tdkit.cli._standings import Counts, notes_on, print_attention
 from tdkit.course import Assignment

@@ -4,9 +4,7 @@ from pathlib import Path
 
 import click
 
-from tdkit.cli._arguments import (
-    assignment_argument,
-)
+from tdkit.cli._arguments import assignment_argument
 from tdkit.cli._printing import say, say_table
 from tdkit.course import Assignment
 from tdkit.errors import UserError

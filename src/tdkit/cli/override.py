@@ -2,9 +2,7 @@
 
 import click
 
-from tdkit.cli._arguments import (
-    assignment_argument,
-)
+from tdkit.cli._arguments import assignment_argument
 from tdkit.cli._decisions import by_option, deciding, reason_option, report, undo_option
 from tdkit.course import Assignment
 from tdkit.errors import UserError

@@ -4,14 +4,13 @@ from pathlib import Path
 
 import click
 
-from tdkit.cli._arguments import (
-    assignment_argument,
-)
+from tdkit.cli._arguments import assignment_argument
 from tdkit.cli._decisions import by_option, deciding, reason_option, report
 from tdkit.cli.grade import print_run
 from tdkit.course import Assignment
 from tdkit.errors import UserError
 from tdkit.gradebook import decide
+from tdkit.gradebook.session import grading_session
 
 
 @click.command()
@@ -47,11 +46,15 @@ def command(
     staff = deciding(assignment, by, reason)
     if accept:
         report(decide.accept(staff, name))
-    elif choosing:
-        print_run(decide.choose(staff, name, attempt, file))
-    elif time is not None:
-        print_run(decide.set_time(staff, name, attempt, time))
-    elif replace is not None:
-        print_run(decide.replace_work(staff, name, replace))
-    else:
-        print_run(decide.reassign(staff, name, owner))
+        return
+    with grading_session(assignment) as session:
+        with session.recording():
+            if choosing:
+                decide.choose(session, staff, name, attempt, file)
+            elif time is not None:
+                decide.set_time(session, staff, name, attempt, time)
+            elif replace is not None:
+                decide.replace_work(session, staff, name, replace)
+            else:
+                decide.reassign(session, staff, name, owner)
+        print_run(session.finish())

@@ -4,10 +4,7 @@ import textwrap
 
 import click
 
-from tdkit.cli._arguments import (
-    assignment_argument,
-    student_argument,
-)
+from tdkit.cli._arguments import assignment_argument, student_argument
 from tdkit.cli._printing import say, say_table
 from tdkit.cli._standings import describe, notes_on
 from tdkit.course import Assignment

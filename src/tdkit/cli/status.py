@@ -2,9 +2,7 @@
 
 import click
 
-from tdkit.cli._arguments import (
-    named_or_all,
-)
+from tdkit.cli._arguments import named_or_all
 from tdkit.cli._printing import say, say_table
 from tdkit.cli._standings import Counts, print_attention
 from tdkit.course import Assignment, Course, find_course

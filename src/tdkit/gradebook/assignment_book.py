@@ -204,8 +204,7 @@ class AssignmentBook:
         )
 
     def save_result(self, work: str, result: Result) -> None:
-        scores = Graded.of(self.fingerprint, result).without_detail()
-        values = [self.assignment.name, work, encode(scores), encode(result)]
+        values = [self.assignment.name, work, encode(Graded.of(self.fingerprint, result)), encode(result)]
         self.db.execute("INSERT OR REPLACE INTO tdkit_result VALUES (?, ?, ?, ?)", values)
 
     def answers(self, work: str) -> list[QuestionResult]:

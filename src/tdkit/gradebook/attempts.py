@@ -5,10 +5,9 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from msgspec import Struct
-
 from tdkit.course.settings import parse_deadline
 from tdkit.gradebook.database import digest
+from tdkit.intake.hand_in import Label
 from tdkit.intake.timestamps import read_in
 from tdkit.roster.student import Student
 
@@ -16,20 +15,11 @@ Files = dict[str, str]
 """Each file's name as handed in, and the name of its original in attempts/."""
 
 
-class Attempt(Struct, omit_defaults=True):
-    # What its download said. `HandIn` explains these.
+class Attempt(Label):
     origin: str
     files: Files
     platform: str = ""
     senders: list[Student] = []
-    group: str = ""
-    known_only: bool = False
-    timestamp: datetime | None = None
-    zone: str = ""
-    sequence: int | None = None
-    flagged_late: bool = False
-    attention: list[str] = []
-    notes: list[str] = []
     meant_for: str = ""
     """The other assignment whose handout it was made from, if any."""
 
@@ -55,6 +45,8 @@ class Attempt(Struct, omit_defaults=True):
     doubt: str = ""
     seems_a_groups: bool = False
     """It came under a name that is neither its uploader's nor a known group's."""
+    anothers_upload: bool = False
+    """Staff gave it to someone other than its uploader, who must not be sent its feedback."""
 
     @property
     def current_files(self) -> Files:
@@ -77,9 +69,10 @@ class Attempt(Struct, omit_defaults=True):
 
     def came_again_as(self, other: "Attempt") -> bool:
         """This is a plain file, and `other` is that file under a better name."""
-        if self.platform or other.run <= self.run or not self.files or other.contents != self.contents:
+        if self.platform or other.run <= self.run or not self.downloads or other.contents != self.contents:
             return False
-        return not self.senders or bool(self.downloads.keys() & other.downloads.keys())
+        is_same_file = not self.senders or bool(self.downloads.keys() & other.downloads.keys())
+        return is_same_file and set(self.downloads.values()).isdisjoint(other.downloads.values())
 
     def platform_time(self, zone: ZoneInfo) -> datetime | None:
         if self.timestamp is None or self.timestamp.tzinfo:
@@ -100,8 +93,9 @@ def latest(attempts: list[Attempt], zone: ZoneInfo) -> list[Attempt]:
     finalists += _highest(
         [attempt for attempt in untimed if attempt.sequence], lambda attempt: attempt.sequence
     )
-    finalists += [attempt for attempt in untimed if not attempt.sequence]
-    return _highest(finalists, lambda attempt: attempt.run)
+    last = _highest(finalists + [each for each in untimed if not each.sequence], lambda attempt: attempt.run)
+    # A plain copy of a platform's attempt is that attempt.
+    return [next((twin for twin in finalists if twin.contents == found.contents), found) for found in last]
 
 
 def _highest(attempts: list[Attempt], key: Callable[[Attempt], Any]) -> list[Attempt]:

@@ -16,7 +16,7 @@ from tdkit.gradebook.attempts import Attempt
 from tdkit.gradebook.decisions import Decision, Matter
 from tdkit.gradebook.gradebook import open_gradebook
 from tdkit.gradebook.lateness import MORE_TIME
-from tdkit.gradebook.session import GradingRun, Session, grading_session
+from tdkit.gradebook.session import Session
 from tdkit.gradebook.student_record import StudentRecord
 from tdkit.roster.student import Student
 from tdkit.standings import Standing
@@ -107,66 +107,53 @@ def accept(staff: Staff, student: str) -> Standing:
         return book.save_decision(record.student.id, decision)
 
 
-def choose(staff: Staff, student: str, number: int | None, file: str | None) -> GradingRun:
+def choose(session: Session, staff: Staff, student: str, number: int | None, file: str | None) -> None:
     """Says which attempt counts, which notebook in it is graded, or both."""
-    with grading_session(staff.assignment) as session:
-        with session.recording() as kept:
-            record = _record(session, student)
-            id, attempt = record.student.id, _attempt(record, number, file)
-            if attempt is not record.attempt or number is not None:
-                what = f"Attempt {record.attempts.index(attempt) + 1} ({attempt.origin}) counts"
-                session.book.save_decision(id, staff.about(attempt, "attempt", what, attempts_seen=len(kept)))
-            if file in attempt.current_files:
-                attempt.chosen = file
-                session.book.save_decision(
-                    id, staff.about(attempt, "file", f"{file} is the file that is graded")
-                )
-        return session.finish()
+    record = _record(session, student)
+    id, attempt = record.student.id, _attempt(record, number, file)
+    if attempt is not record.attempt or number is not None:
+        what, seen = (
+            f"Attempt {record.attempts.index(attempt) + 1} ({attempt.origin}) counts",
+            record.attempts[-1],
+        )
+        session.book.save_decision(id, staff.about(attempt, "attempt", what, attempts_seen=seen.number))
+    if file in attempt.current_files:
+        attempt.chosen = file
+        session.book.save_decision(id, staff.about(attempt, "file", f"{file} is the file that is graded"))
 
 
-def set_time(staff: Staff, student: str, number: int | None, time: str) -> GradingRun:
+def set_time(session: Session, staff: Staff, student: str, number: int | None, time: str) -> None:
     """Says when an attempt was handed in: the one with this number, or else the one that counts."""
     _moment(staff, time, "a time")
-    with grading_session(staff.assignment) as session:
-        with session.recording():
-            record = _record(session, student)
-            attempt = _attempt(record, number, None)
-            attempt.time_given = time
-            what = f"The time of handing in was set to {time}"
-            session.book.save_decision(record.student.id, staff.about(attempt, "time", what))
-        return session.finish()
+    record = _record(session, student)
+    attempt = _attempt(record, number, None)
+    attempt.time_given = time
+    what = f"The time of handing in was set to {time}"
+    session.book.save_decision(record.student.id, staff.about(attempt, "time", what))
 
 
-def replace_work(staff: Staff, student: str, path: Path) -> GradingRun:
+def replace_work(session: Session, staff: Staff, student: str, path: Path) -> None:
     """Grades this file or folder in place of the attempt that counts. It keeps that attempt's time."""
-    with grading_session(staff.assignment) as session:
-        record, found = _record(session, student), session.read([path], one_student=True)
-        if len(found) != 1 or not found[0].files:
-            raise UserError(
-                f"{path} is not one attempt. {' '.join(found[0].attention) if found else ''}".strip()
-            )
-        with session.recording() as kept:
-            attempt = record.attempt or file_attempts(kept, found, record.student.id)[0]
-            attempt.edit(found[0].files)
-            what = f"{found[0].origin} was accepted as a replacement"
-            session.book.save_decision(record.student.id, staff.about(attempt, "replacement", what))
-        return session.finish()
+    record, found = _record(session, student), session.read([path], one_student=True)
+    if len(found) != 1 or not found[0].files:
+        raise UserError(f"{path} is not one attempt. {' '.join(found[0].attention) if found else ''}".strip())
+    attempt = record.attempt or file_attempts(session.book.attempts, found, record.student.id)[0]
+    attempt.edit(found[0].files)
+    what = f"{found[0].origin} was accepted as a replacement"
+    session.book.save_decision(record.student.id, staff.about(attempt, "replacement", what))
 
 
-def reassign(staff: Staff, name: str, owner: str | None) -> GradingRun:
+def reassign(session: Session, staff: Staff, name: str, owner: str | None) -> None:
     """Gives an unmatched file, or the work under a mistaken id, to its owner. None sets it aside."""
-    with grading_session(staff.assignment) as session:
-        with session.recording():
-            holder, attempts = _work_named(session, name)
-            heirs = [] if owner is None else [_owner(session, owner).id]
-            if heirs == [holder]:
-                raise UserError(f"That work is already {holder}'s.")
-            for attempt in attempts:
-                attempt.given_to = sorted({*attempt.owners, *heirs} - {holder})
-                for heir in heirs:
-                    what = f"{attempt.origin} was found to be this student's work"
-                    session.book.save_decision(heir, staff.about(attempt, "owner", what))
-        return session.finish()
+    holder, attempts = _work_named(session, name)
+    heirs = [] if owner is None else [_owner(session, owner).id]
+    if heirs == [holder]:
+        raise UserError(f"That work is already {holder}'s.")
+    for attempt in attempts:
+        attempt.given_to = sorted({*attempt.owners, *heirs} - {holder})
+        for heir in heirs:
+            what = f"{attempt.origin} was found to be this student's work"
+            session.book.save_decision(heir, staff.about(attempt, "owner", what))
 
 
 @contextmanager

@@ -26,16 +26,18 @@ _TYPED = """SELECT name, manual_score, extra_credit, manual_comment
     JOIN comment ON comment.notebook_id = grade.notebook_id
     AND (SELECT name FROM base_cell WHERE id = comment.cell_id) = cell.name WHERE grade.notebook_id = ?
     AND (coalesce(manual_score, extra_credit) IS NOT NULL OR manual_comment <> '')"""
+_MARK = """INSERT INTO tdkit_mark VALUES (NULL, :assignment, :student, :attempt, :work, :question, :answer,
+    coalesce(:score, :extra_credit) IS NOT NULL, :score, :extra_credit, nullif(:comment, ''), :marker, 0)"""
+_NO_MARK = {"score": None, "extra_credit": None, "comment": "", "marker": ""}
 
 
 def to_format_2(db: sqlite3.Connection, course: Course) -> None:
     """Format 1 kept attempts, results and hand marks by student, and times already put into a zone."""
+    for id, stored in db.execute("SELECT * FROM tdkit_student").fetchall():
+        stored = re.sub('"group moodle:(?!worksheet )', '"group for ', stored)
+        db.execute("UPDATE tdkit_student SET record = ? WHERE id = ?", [stored, id])
     for (name,) in db.execute("SELECT name FROM tdkit_assignment").fetchall():
         _Format1(db, course, name).convert()
-    db.execute("UPDATE tdkit_student SET record = replace(record, '\"group moodle:', '\"group for ')")
-    db.execute(
-        "UPDATE tdkit_student SET record = replace(record, 'group for worksheet', 'group moodle:worksheet')"
-    )
     for table in ("tdkit_old_attempt", "tdkit_old_result", "tdkit_hand_mark"):
         db.execute(f"DROP TABLE {table}")
 
@@ -48,138 +50,117 @@ class _Format1:
         known = course.assignments.get(name)
         # Results that were current stay so. Format 1 had one fingerprint for the course and the engine.
         self._fingerprints = {_fingerprint_in_format_1(known): fingerprint(known)} if known else {}
-        self._attempts: dict[str, Record] = {}
         self._held: dict[str, dict[int, Record]] = defaultdict(dict)
         """Each student's attempts, by their old numbers."""
 
     def convert(self) -> None:
-        self._merge_attempts()
-        results = {}
-        for student, graded, detail in self._rows("student, record, detail", "tdkit_old_result"):
-            results[student] = graded = json.loads(graded)
+        for attempt in self._attempts():
+            self._insert("tdkit_attempt", attempt["number"], json.dumps(attempt))
+        results = defaultdict[str, Record](lambda: {"work": "", "answers": {}})
+        for graded, student, detail in self._records("tdkit_old_result", "student, detail"):
             graded["fingerprint"] = self._fingerprints.get(graded["fingerprint"], graded["fingerprint"])
             self._insert("tdkit_result", graded["work"], json.dumps(graded), detail)
-        for id, student, stored in self._rows("id, student, record", "tdkit_decision"):
-            decision = self._decision(json.loads(stored), student, results.get(student, {}))
-            self._db.execute("UPDATE tdkit_decision SET record = ? WHERE id = ?", [json.dumps(decision), id])
-        for student, stored in self._rows("student, record", "tdkit_hand_mark"):
-            self._hand_marks(student, json.loads(stored), results.get(student, {"work": "?", "answers": {}}))
-        folders = self._rows("name, record", "tdkit_folder")
-        self._db.execute("DELETE FROM tdkit_folder WHERE assignment = ?", [self._name])
-        for folder, stored in folders:
-            seen = json.loads(stored)
-            if attempt := self._held[seen["student"]].get(seen["attempt"]):
-                seen |= {"attempt": attempt["number"], "timestamp": attempt.get("placed_time")}
+            results[student] = graded
+        for decision, student, id in self._records("tdkit_decision", "student, id"):
+            stored = json.dumps(self._decision(decision, student, results[student]))
+            self._db.execute("UPDATE tdkit_decision SET record = ? WHERE id = ?", [stored, id])
+        for marks, student in self._records("tdkit_hand_mark"):
+            self._hand_marks(student, marks, results[student])
+        for seen, folder in self._records("tdkit_folder", "name"):
+            self._db.execute(
+                "DELETE FROM tdkit_folder WHERE assignment = ? AND name = ?", [self._name, folder]
+            )
+            if held := self._held[seen["student"]].get(seen["attempt"]):
+                seen |= {"attempt": held["number"], "timestamp": held.get("placed_time")}
                 self._insert("tdkit_folder", folder, json.dumps(seen))
-        for attempt in self._attempts.values():
-            self._insert("tdkit_attempt", attempt["number"], json.dumps(attempt))
 
-    def _merge_attempts(self) -> None:
+    def _attempts(self) -> list[Record]:
         """A group's members had a copy each. Owners stay as they are until the download is graded again."""
-        rows = [
-            (student, json.loads(old)) for student, old in self._rows("student, record", "tdkit_old_attempt")
-        ]
-        decided = {(old.get("platform"), old["origin"]) for _, old in rows if _set_aside(old)}
-        chosen = {
-            (student, choice["attempt"]): choice["file"]
-            for student, choice in {
-                student: json.loads(stored)
-                for student, stored in self._rows("student, record", "tdkit_decision")
-                if json.loads(stored)["matter"] == "file"
-            }.items()
+        rows = [row for row in self._records("tdkit_old_attempt") if not row[0].get("moved")]
+        taken_away = {old["origin"] for old, _ in rows if old.get("withdrawn")}
+        choices = {
+            student: said for said, student in self._records("tdkit_decision") if said["matter"] == "file"
         }
-        for student, old in sorted(rows, key=lambda row: (bool(row[1].get("withdrawn")), row[1]["number"])):
-            if old.get("moved"):
-                continue
-            file = chosen.get((student, old["number"]))
-            file = file if file in [old["files"], *old.get("edits", ())][-1] else None
-            facts = [old.get(fact) for fact in ("platform", "origin", "files", "timestamp", "sequence")]
-            if old.get("withdrawn") and any(key.startswith(json.dumps(facts)) for key in self._attempts):
-                continue
-            key = json.dumps(facts) + json.dumps(
-                [old.get("edits"), file, "" if old.get("platform") else student]
+        versions: dict[str, dict[str, Record]] = defaultdict(dict)
+        found: list[Record] = []
+        for old, student in sorted(rows, key=lambda row: ("withdrawn" in row[0], row[0]["number"])):
+            choice, files = choices.get(student, {}), old.get("edits", [old["files"]])[-1]
+            chosen = (
+                choice["file"] if choice.get("attempt") == old["number"] and choice["file"] in files else None
             )
-            new = self._attempts.setdefault(
-                key, old | {"number": len(self._attempts) + 1, "owners": [], "chosen": file}
-            )
-            new["origin"] = re.sub(r"#[0-9a-f]{6}$", "", old["origin"])
-            if student and not old.get("withdrawn"):
+            same = versions[repr([old.get(fact) for fact in ("origin", "files", "timestamp", "sequence")])]
+            if same and "withdrawn" in old:
+                continue
+            if (version := repr([files, chosen, "platform" in old or student])) not in same:
+                same[version] = self._attempt(old) | {"number": len(found) + 1, "chosen": chosen}
+                found.append(same[version])
+            new = same[version]
+            if student and "withdrawn" not in old:
                 new["owners"].append(student)
                 self._held[student][old["number"]] = new
-            elif not old.get("withdrawn"):
-                new["unowned"], new["attention"] = " ".join(old.get("attention", ())), []
-            is_settled = len(new["owners"]) > 1 or (old.get("platform"), old["origin"]) in decided
-            new["given_to"] = new["owners"] if is_settled and not new.get("unowned") else None
-            if time := old.get("timestamp"):
-                is_zoneless = old.get("platform") in ("d2l", "blackboard")
-                new["placed_time"], new["timestamp"] = time, self._as_said(time) if is_zoneless else time
-        for attempts in self._held.values():
-            timed = [set(each["files"].values()) for each in attempts.values() if "timestamp" in each]
-            for each in attempts.values():
-                # Work with no time was never late, and stays so.
-                if timed and set(each["files"].values()) not in timed:
-                    each["time_given"] = ""
+            elif "withdrawn" not in old:
+                new["unowned"] = " ".join(new.pop("attention", ()))
+            if "unowned" not in new and (
+                len(new["owners"]) > 1 or old["origin"] in taken_away or len(same) > 1
+            ):
+                for each in same.values():
+                    each["given_to"] = each["owners"]
+        for student, attempts in self._held.items():
+            if any("timestamp" in each for each in attempts.values()):
+                for each in attempts.values():
+                    each["time_given"] = ""  # Work with no time was never late, and stays so.
+            if any(len(each["owners"]) > 1 for each in attempts.values()):
+                self._keep_group(student)
+        return found
+
+    def _attempt(self, old: Record) -> Record:
+        notes = [note for note in old.get("notes", ()) if not note.startswith("Handed in as ")]
+        new: Record = old | {"origin": re.sub("#[0-9a-f]{6}$", "", old["origin"]), "owners": []}
+        new |= {"given_to": None, "notes": notes, "seems_a_groups": notes != old.get("notes", [])}
+        if time := old.get("timestamp"):
+            is_zoneless = old.get("platform") in ("d2l", "blackboard")
+            new |= {"placed_time": time, "timestamp": self._as_said(time) if is_zoneless else time}
+        return new
+
+    def _keep_group(self, student: str) -> None:
+        [(stored,)] = self._db.execute("SELECT record FROM tdkit_student WHERE id = ?", [student])
+        person = json.loads(stored)
+        if group := person["aliases"].get("group"):
+            person["aliases"].setdefault(f"group for {self._name}", group)
+            self._db.execute(
+                "UPDATE tdkit_student SET record = ? WHERE id = ?", [json.dumps(person), student]
+            )
 
     def _decision(self, decision: Record, student: str, graded: Record) -> Record:
         numbers = {old: attempt["number"] for old, attempt in self._held[student].items()}
         if "due" in decision:
             decision["until"] = self._as_said(decision.pop("due"))
         if decision["matter"] == "score":
-            decision["work"] = graded.get("work", "")
+            decision["work"] = graded["work"]
         if seen := decision.get("attempts_seen"):
             decision["attempts_seen"] = max((new for old, new in numbers.items() if old <= seen), default=0)
         return decision | {"attempt": numbers.get(decision.get("attempt", 0), 0)}
 
     def _hand_marks(self, student: str, stored: Record, graded: Record) -> None:
         """Those that were set aside, then those in nbgrader's rows. A group's members each keep their own."""
-        held = list(self._held[student].values())
+        held, answers = list(self._held[student].values()), graded["answers"]
         marks = [
-            (
-                question,
-                answer,
-                mark.get("score"),
-                mark.get("extra_credit"),
-                mark.get("comment"),
-                mark.get("marker", ""),
-            )
+            _NO_MARK | mark | {"question": question, "answer": answer}
             for question, versions in stored.get("set_aside", {}).items()
             for answer, mark in versions.items()
         ]
         for (row,) in self._db.execute(_SHOWN, [self._name, student]).fetchall():
-            shown = [
-                row,
-                self._name,
-                student,
-                held[-1]["number"] if held else 0,
-                graded["work"] if held else "",
-            ]
+            shown = [row, self._name, student, held[-1]["number"] if held else 0, graded["work"]]
             self._db.execute("INSERT INTO tdkit_shown VALUES (?, ?, ?, ?, ?)", shown)
-            for question, score, extra, comment in self._db.execute(_TYPED, [row]):
+            for question, *typed in self._db.execute(_TYPED, [row]):
                 signed = stored.get("signed", {}).get(question, {})
-                marker = signed.get("marker", "") if signed.get("score") == score else ""
-                marks.append(
-                    (question, graded["answers"].get(question, "unread"), score, extra, comment, marker)
-                )
+                marker = signed.get("marker", "") if signed.get("score") == typed[0] else ""
+                mark = dict(zip(_NO_MARK, [*typed, marker], strict=True))
+                marks.append(mark | {"question": question, "answer": answers.get(question, "unread")})
         attempt = next((each["number"] for each in reversed(held) if each["owners"] == [student]), 0)
-        for question, answer, score, extra, comment, marker in marks:
-            work = graded["work"] if answer == graded["answers"].get(question) else "?"
-            scored = (score, extra) != (None, None)
-            values = [
-                self._name,
-                student,
-                attempt,
-                work,
-                question,
-                answer,
-                scored,
-                score,
-                extra,
-                comment or None,
-                marker,
-            ]
-            self._db.execute(
-                "INSERT INTO tdkit_mark VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)", values
-            )
+        for mark in marks:
+            mark["work"] = graded["work"] if mark["answer"] == answers.get(mark["question"]) else "unknown"
+            self._db.execute(_MARK, mark | {"assignment": self._name, "student": student, "attempt": attempt})
 
     def _as_said(self, time: str) -> str:
         """Without its offset, if the course's zone gave it that."""
@@ -187,19 +168,13 @@ class _Format1:
         bare = moment.replace(tzinfo=None)
         return bare.isoformat() if self._zone.utcoffset(bare) == moment.utcoffset() else time
 
-    def _rows(self, columns: str, table: str) -> list[Any]:
-        query = f"SELECT {columns} FROM {table} WHERE assignment = ? ORDER BY rowid"
-        return self._db.execute(query, [self._name]).fetchall()
+    def _records(self, table: str, columns: str = "student") -> list[Any]:
+        query = f"SELECT record, {columns} FROM {table} WHERE assignment = ? ORDER BY rowid"
+        return [(json.loads(stored), *rest) for stored, *rest in self._db.execute(query, [self._name])]
 
     def _insert(self, table: str, *values: object) -> None:
-        self._db.execute(
-            f"INSERT OR REPLACE INTO {table} VALUES (?{', ?' * len(values)})", [self._name, *values]
-        )
-
-
-def _set_aside(attempt: Record) -> bool:
-    """Staff took it from its holder."""
-    return bool(attempt.get("withdrawn") and not attempt.get("moved"))
+        places = ", ?" * len(values)
+        self._db.execute(f"INSERT OR REPLACE INTO {table} VALUES (?{places})", [self._name, *values])
 
 
 def _fingerprint_in_format_1(assignment: Assignment) -> str:

@@ -4,7 +4,6 @@ import hashlib
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import fields
 from pathlib import Path
 
 from tdkit.course import Assignment
@@ -14,7 +13,7 @@ from tdkit.intake.hand_in import HandIn
 
 TIMESTAMP = "timestamp.txt"
 SECRET = "submission_secret.txt"
-SAID = [fact.name for fact in fields(HandIn) if fact.name not in ("files", "contents")]
+SAID = [fact for fact in HandIn.__struct_fields__ if fact not in ("files", "contents")]
 """What an attempt takes over from its hand-in."""
 
 _SUFFIX = re.compile(r"\.[a-z0-9]{1,8}\Z")
@@ -33,7 +32,7 @@ def keep(assignment: Assignment, hand_in: HandIn) -> Attempt:
         for name, data in sorted(hand_in.contents.items())
         if name.partition("/")[0].lower() not in (TIMESTAMP, SECRET)
     }
-    made_from = handouts_in(hand_in.contents.values())
+    made_from = handouts_in(hand_in.contents.values()) & assignment.course.assignments.keys()
     return Attempt(
         files=files,
         meant_for="" if assignment.name in made_from else min(made_from, default=""),
@@ -47,13 +46,9 @@ def handouts_in(contents: Iterable[bytes]) -> set[str]:
     return {found[1].decode() for data in contents if (found := _STAMP.search(data))}
 
 
-def original_name(name: str, data: bytes) -> str:
-    suffix = _SUFFIX.search(name.lower())
-    return hashlib.sha256(data).hexdigest()[:32] + (suffix[0] if suffix else "")
-
-
 def _store(folder: Path, name: str, data: bytes) -> str:
-    original = original_name(name, data)
+    suffix = _SUFFIX.search(name.lower())
+    original = hashlib.sha256(data).hexdigest()[:32] + (suffix[0] if suffix else "")
     path = os.path.join(folder, original)
     # A power cut can leave a name with no bytes behind it.
     if not os.path.exists(path) or os.path.getsize(path) != len(data):

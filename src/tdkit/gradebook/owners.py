@@ -25,7 +25,7 @@ def find_owners(attempts: list[Attempt], known: Sequence[Student], assignment: A
     for attempt in attempts:
         said = given.get((attempt.platform, attempt.origin)) if attempt.given_to is None else attempt.given_to
         if said is not None:
-            attempt.owners, attempt.unowned, attempt.doubt = said, "", ""
+            finder.give(attempt, said)
         elif attempt.senders:
             # A platform has one key for a person. Plain files may name them differently each time.
             downloads[attempt.platform or attempt.run].append(attempt)
@@ -45,6 +45,14 @@ class _Finder:
         self._enrolled: dict[str, Student] = {}
         self._adopted: set[str] = set()
 
+    def give(self, attempt: Attempt, owners: list[str]) -> None:
+        attempt.owners, attempt.unowned, attempt.doubt = owners, "", ""
+        for seen in attempt.senders if len(owners) == 1 else ():
+            uploader, owner = self.people.match([seen])[0].student, self.people.by_id[owners[0]]
+            attempt.anothers_upload = bool(uploader and uploader.on_roster and uploader is not owner)
+            if not attempt.anothers_upload and same_name(seen.name, owner.name):
+                self._remember(seen, owner)
+
     def match(self, download: list[Attempt]) -> None:
         senders = {seen.id: self._without_assignment(seen) for each in download for seen in each.senders}
         matches = dict(zip(senders, self.people.match(list(senders.values())), strict=True))
@@ -57,16 +65,16 @@ class _Finder:
     def _give_to_group(self, attempt: Attempt, sender: Student | None) -> bool:
         """This assignment's own list decides. Another assignment's speaks only if no other list does."""
         lists, own = self.people.groups_called(attempt.group), group_kind(self._assignment.name)
-        if sender and sender.on_roster:
-            lists = {kind: ids for kind, ids in lists.items() if sender.id in ids or own in lists}
         untied = [kind for kind in lists if not kind.startswith(group_kind(""))]
         kinds = [own] if own in lists else untied or list(lists)
+        if sender and sender.on_roster:
+            kinds = [kind for kind in kinds if sender.id in lists[kind]]
         if len({tuple(lists[kind]) for kind in kinds}) > 1:
             attempt.unowned = (
                 f"The group {attempt.group} has different members in different lists. Read this assignment's"
                 f" with `tdkit roster FILE --assignment {self._assignment.name}`."
             )
-        elif kinds and not (sender and sender.on_roster and sender.id not in lists[kinds[0]]):
+        elif kinds:
             attempt.owners = lists[kinds[0]]
             self._adopt(kinds[0], own)
         return bool(attempt.owners or attempt.unowned)

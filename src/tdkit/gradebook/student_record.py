@@ -14,8 +14,6 @@ from tdkit.roster.student import Student
 
 UNREAD = "unread"
 """In place of an answer's digest, where the engine could not tell what the answer is."""
-UNORDERED = "unordered"
-"""In place of the work's digest, where nobody knows which attempt is the latest."""
 
 
 class Graded(Struct):
@@ -33,10 +31,7 @@ class Graded(Struct):
     def of(cls, fingerprint: str, result: Result) -> "Graded":
         scores = {found.id: found.score for found in result.questions}
         answers = {found.id: _digest(found) for found in result.questions}
-        return cls(fingerprint, result, scores, answers, engine_fingerprint())
-
-    def without_detail(self) -> "Graded":
-        return replace(self, result=replace(self.result, questions=[]))
+        return cls(fingerprint, replace(result, questions=[]), scores, answers, engine_fingerprint())
 
 
 class HandMark(Struct, frozen=True):

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from tdkit.course import Assignment
 from tdkit.gradebook.attempts import Attempt, latest
+from tdkit.gradebook.database import digest
 from tdkit.gradebook.decisions import Decision
 from tdkit.gradebook.lateness import days_late, due_date, duration, timed_by
-from tdkit.gradebook.student_record import UNORDERED, UNREAD, StudentRecord
+from tdkit.gradebook.student_record import UNREAD, StudentRecord
 from tdkit.results import QuestionInfo, QuestionResult
 from tdkit.standings import Mark, Standing
 
@@ -27,10 +28,8 @@ def select(record: StudentRecord, assignment: Assignment, questions: list[Questi
         # An unknown score counts in full, so an attempt that could still win is put before a marker.
         record.attempt, record.work = attempt, attempt.work
         found = standing(record, assignment, questions)
-        scores = [
-            m.result.max_score if m.score is None else m.score for m in found.marks.values() if not m.excused
-        ]
-        return total(scores, found.late_penalty) or 0.0
+        marks = [mark for mark in found.marks.values() if not mark.excused]
+        return sum(m.result.max_score if m.score is None else m.score for m in marks) - found.late_penalty
 
     pinned = record.decisions.on("attempt")
     attempts = (
@@ -42,7 +41,8 @@ def select(record: StudentRecord, assignment: Assignment, questions: list[Questi
         attempts = [max(reversed(attempts), key=at_most)]
     attempts = latest(attempts, assignment.course.timezone)
     if len({attempt.contents for attempt in attempts}) > 1:
-        record.attempt, record.work = None, UNORDERED
+        # A zero that staff give meanwhile holds for just these attempts.
+        record.work = digest([digest([each.files, each.platform, None, each.sequence]) for each in attempts])
     elif attempts:
         record.attempt, record.work = attempts[0], attempts[0].work
 
@@ -60,11 +60,8 @@ def standing(record: StudentRecord, assignment: Assignment, questions: list[Ques
     excused = bool(decisions.on("excuse")) or (settled and not known)
     timed = timed_by(record, assignment)
     handed_in = timed and timed.time(zone)
-    upload = max(
-        record.attempts,
-        key=lambda each: (bool(each.platform), each is record.attempt, each.run),
-        default=None,
-    )
+    uploads = [each for each in record.attempts if each.platform and not each.anothers_upload]
+    upload = max(uploads, key=lambda each: (each is record.attempt, each.run), default=None)
     shared = [each for each in record.attempts if len(each.owners) > 1 or each.seems_a_groups]
     result = Standing(
         record.student,
@@ -135,12 +132,9 @@ def _apply_hand_mark(mark: Mark, record: StudentRecord) -> None:
 
 def _attention(record: StudentRecord, questions: list[QuestionInfo], marks: dict[str, Mark]) -> list[str]:
     attempt, current = record.attempt, record.current
-    causes = list(_doubts(record))
-    if current and not _staff_filled_in(record, questions, marks):
-        causes += current.result.attention
-    if record.decisions.about("accept", record.work) or (
-        not current and _staff_filled_in(record, questions, marks)
-    ):
+    filled_in = (not current or current.result.attention) and _staff_filled_in(record, questions, marks)
+    causes = [*_doubts(record), *(current.result.attention if current and not filled_in else ())]
+    if record.decisions.about("accept", record.work) or (filled_in and not current):
         causes = []
     if not current and attempt and attempt.current_files:
         causes.append(UNGRADED)
@@ -153,7 +147,7 @@ def _attention(record: StudentRecord, questions: list[QuestionInfo], marks: dict
 def _doubts(record: StudentRecord) -> Iterator[str]:
     """What only staff can settle about the work that counts."""
     attempt, pinned = record.attempt, record.decisions.on("attempt")
-    if record.work == UNORDERED:
+    if record.work and not attempt:
         names = ", ".join(f"{each.origin} (attempt {n})" for n, each in enumerate(record.attempts, 1))
         yield f"There are several attempts, and their order is unknown: {names}. Choose with --attempt N."
     if not attempt:
@@ -161,15 +155,15 @@ def _doubts(record: StudentRecord) -> Iterator[str]:
     yield from filter(None, [attempt.doubt, *([] if attempt.edits else attempt.attention)])
     if not attempt.current_files and not attempt.attention:
         yield f"{attempt.origin} holds no file to grade."
-    for number, new in enumerate(record.attempts, 1) if pinned and pinned.attempt == attempt.number else ():
-        if pinned and new.number > pinned.attempts_seen and new.files != attempt.files:
-            yield f"{new.origin} (attempt {number}) came in after staff chose an earlier attempt."
-    for question, override in record.decisions.scores.items():
-        if (
-            record.current
-            and override.score is not None
-            and not record.has_answer_of(override.work, question)
-        ):
+    if pinned and pinned.attempt == attempt.number:
+        newer = [new for new in record.attempts if new.number > pinned.attempts_seen]
+        yield from (
+            f"{new.origin} came in after staff chose an attempt."
+            for new in newer
+            if new.files != attempt.files
+        )
+    for question, override in record.decisions.scores.items() if record.current else ():
+        if override.score is not None and not record.has_answer_of(override.work, question):
             yield (
                 f"{question} was set to {override.score:g} before this answer came in. Keep that with"
                 f" `tdkit resolve --accept`, or drop it with `tdkit override --undo`."
@@ -192,7 +186,7 @@ def _notes(record: StudentRecord, timed: Attempt | None) -> Iterator[str]:
     if attempt.edits:
         yield "Staff edited or replaced the files. The originals are kept."
     if attempt.seems_a_groups:
-        yield f"Handed in as {attempt.group!r}. If that is a group, only this member has its marks."
+        yield "It came under another name. If that is a group's, only this member has its marks."
 
 
 def _staff_filled_in(record: StudentRecord, questions: list[QuestionInfo], marks: dict[str, Mark]) -> bool:

@@ -1,21 +1,16 @@
 """What one student or group handed in at one time, as a download describes it."""
 
-from dataclasses import dataclass, field
 from datetime import datetime
+
+from msgspec import Struct
 
 from tdkit.intake.tree import Entry, File, Folder
 from tdkit.roster.student import Student
 
 
-@dataclass(slots=True)
-class HandIn:
-    origin: str
-    """Its name in the download: the same in a fresh download, so decisions about it can be kept."""
-    senders: list[Student]
-    """What the download says of each sender. `id` is the one to give them if they are new."""
-    platform: str = ""
-    """A platform's key, "nbgrader", or empty for plain files."""
-    files: list[tuple[str, File]] = field(default_factory=list)
+class Label(Struct, kw_only=True, omit_defaults=True):
+    """What a download may say of a hand-in, besides whose it is. The gradebook keeps it as it was said."""
+
     group: str = ""
     """The name that it came under, where that may be a group's."""
     known_only: bool = False
@@ -27,9 +22,19 @@ class HandIn:
     sequence: int | None = None
     """Orders a student's attempts where there is no timestamp, as Canvas's attachment ids do."""
     flagged_late: bool = False
-    attention: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    contents: dict[str, bytes] = field(default_factory=dict)
+    attention: list[str] = []
+    notes: list[str] = []
+
+
+class HandIn(Label):
+    origin: str
+    """Its name in the download: the same in a fresh download, so decisions about it can be kept."""
+    senders: list[Student]
+    """What the download says of each sender. `id` is the one to give them if they are new."""
+    platform: str = ""
+    """A platform's key, "nbgrader", or empty for plain files."""
+    files: list[tuple[str, File]] = []
+    contents: dict[str, bytes] = {}
     """The files with their zips opened, under names that are safe to write. Intake fills it in."""
 
     def add(self, entry: Entry, name: str | None = None) -> None:

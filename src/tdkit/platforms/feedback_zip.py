@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -44,17 +45,22 @@ def write_feedback_zip(
 def _paths(platform: Platform, standing: ClassStanding, tally: Tally) -> dict[str, str]:
     """Whose page goes to each path in the zip."""
     assert platform.feedback_path
-    by_id, paths = {student.student.id: student for student in standing.students}, dict[str, str]()
+    file = f"{standing.assignment}-feedback.html"
+    by_id = {student.student.id: student for student in standing.students}
+    places = {id: platform.feedback_path(student, standing.assignment, file) for id, student in by_id.items()}
+    readers = defaultdict(list)
+    for id, place in places.items():
+        readers[place].append(id)
+    paths: dict[str, str] = {}
     for id, student in by_id.items():
+        team = {*student.team, *(readers[places[id]] if places[id] else ())}
         if student.status != "graded":
             tally.leave_out(student, "missing" if student.status == "missing" else ATTENTION)
-        elif student.team and not _may_share([by_id[member] for member in student.team]):
+        elif (student.team or len(team) > 1) and not _may_share([by_id[member] for member in team]):
             tally.leave_out(student, "in a group, with a mark or decision that is one member's alone")
-        elif path := platform.feedback_path(
-            student, standing.assignment, f"{standing.assignment}-feedback.html"
-        ):
-            paths.setdefault(path, id)
-        elif len(student.team) < 2:
+        elif places[id]:
+            paths.setdefault(places[id], id)
+        elif len(team) < 2:
             tally.leave_out(student, f"with no file in {platform.name}'s download to attach a report to")
     return paths
 
