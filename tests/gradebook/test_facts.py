@@ -325,7 +325,7 @@ class TestPrivacy:
                 (kit.root / f"term/feedback/{s}/{NAME}/{NAME}.html").read_text() for s in ("ana", "ben")
             )
             signs = {"it should" in ana, "the answer is" in ana, "--show-answers" not in said}
-            [shown] = signs | {"deadline has passed" not in ben}
+            [shown] = signs | {"&#39;b&#39;" in ben}
             return shown
 
         assert shows_answers()

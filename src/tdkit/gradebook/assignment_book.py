@@ -32,6 +32,9 @@ _DECISION = msgspec.json.Decoder(Decision)
 _GRADED = msgspec.json.Decoder(Graded)
 _RESULT = msgspec.json.Decoder(Result)
 _MARK = ", ".join(HandMark.__struct_fields__)
+_MARKS = f"""SELECT id, {_MARK} FROM tdkit_mark WHERE assignment = ?1 AND attempt = 0 AND student = ?2
+    UNION ALL SELECT id, {_MARK} FROM tdkit_mark WHERE assignment = ?1 AND attempt IN ({{}})"""
+_DECISIONS = "SELECT record FROM tdkit_decision WHERE assignment = ? AND student = ? ORDER BY id"
 _WITH_WORK = """SELECT name, seed, questions FROM tdkit_assignment
     WHERE EXISTS (SELECT 1 FROM tdkit_attempt WHERE assignment = name)"""
 
@@ -257,22 +260,15 @@ class AssignmentBook:
 
     def _record(self, student: Student) -> StudentRecord:
         db, name, attempts = self.db, self.assignment.name, self.attempts_by_owner.get(student.id, [])
-        log = db.execute(
-            "SELECT record FROM tdkit_decision WHERE assignment = ? AND student = ? ORDER BY id",
-            [name, student.id],
-        )
-        decisions = InForce(_DECISION.decode(stored) for (stored,) in log)
-        query = f"SELECT id, {_MARK} FROM tdkit_mark WHERE assignment = ? AND attempt = ?"
-        rows = db.execute(f"{query} AND student = ?", [name, 0, student.id]).fetchall()
-        rows += [row for attempt in attempts for row in db.execute(query, [name, attempt.number])]
-        marks = [HandMark(*row[1:]) for row in sorted(rows)]
-        works = {each.work for each in attempts} | {each.work for each in marks}
-        results = {
-            work: _GRADED.decode(stored)
-            for work in works | {override.work for override in decisions.scores.values()}
-            for (stored,) in self._result("record", work)
-        }
-        record = StudentRecord(student, attempts, decisions, marks, results)
+        log = db.execute(_DECISIONS, [name, student.id])
+        record = StudentRecord(student, attempts, InForce(_DECISION.decode(row) for (row,) in log), {}, {})
+        query = _MARKS.format(", ".join("?" * len(attempts)))
+        for _, *row in sorted(db.execute(query, [name, student.id, *(each.number for each in attempts)])):
+            mark = HandMark(*row)
+            record.hand_marks.setdefault(mark.question, []).append(mark)
+        for work in record.scored_work | {each.work for each in attempts}:
+            for (stored,) in self._result("record", work):
+                record.results[work] = _GRADED.decode(stored)
         totals.select(record, self.assignment, self.questions)
         return record
 

@@ -200,11 +200,9 @@ class Session:
 
     def _to_grade(self, record: StudentRecord) -> Iterator[Attempt]:
         """Work that people gave scores for is kept up to date too, so that its answers can be compared."""
-        scored = {mark.work for mark in record.hand_marks} | {
-            d.work for d in record.decisions.scores.values()
-        }
+        best, scored = self.book.assignment.late.best_attempt, record.scored_work
         for attempt in record.attempts:
-            if attempt is record.attempt or self.book.assignment.late.best_attempt or attempt.work in scored:
+            if attempt is record.attempt or best or attempt.work in scored:
                 old = record.results.get(attempt.work)
                 made_by = old and old.result.repeatable and (old.fingerprint, old.engine)
                 if attempt.current_files and made_by != (self.book.fingerprint, engine_fingerprint()):

@@ -58,13 +58,20 @@ class StudentRecord:
     student: Student
     attempts: list[Attempt]
     decisions: InForce
-    hand_marks: list[HandMark]
+    hand_marks: dict[str, list[HandMark]]
+    """By question, oldest first."""
     results: dict[str, Graded]
     """By work."""
     attempt: Attempt | None = None
     """The one that counts."""
     work: str = ""
     """Empty if nothing was handed in."""
+
+    @property
+    def scored_work(self) -> set[str]:
+        """All that a marker or an override gave a score for."""
+        overrides = {override.work for override in self.decisions.scores.values()}
+        return overrides | {mark.work for given in self.hand_marks.values() for mark in given}
 
     @property
     def current(self) -> Graded | None:
@@ -84,26 +91,22 @@ class StudentRecord:
         return work == self.work or self.answer(question, work) == self.answer(question) != UNREAD
 
     def marks_given(self, question: str) -> list[HandMark]:
-        """For the answer as it is now, oldest first."""
-        return [
-            mark
-            for mark in self.hand_marks
-            if mark.question == question
-            and (mark.answer == self.answer(question) or self.has_answer_of(mark.work, question))
-        ]
+        """For the answer as it is now."""
+        given, now = self.hand_marks.get(question, ()), self.answer(question)
+        return [mark for mark in given if self.has_answer_of(mark.work, question) or mark.answer == now]
 
     def hand_mark(self, question: str) -> HandMark:
         """The last score given for this answer, with the last comment."""
-        given = self.marks_given(question) if self.hand_marks else []
-        if not given:
-            return _UNMARKED
+        given = self.marks_given(question) if question in self.hand_marks else []
+        if len(given) < 2:
+            return given[0] if given else _UNMARKED
         comment = next((mark.comment for mark in reversed(given) if mark.comment is not None), None)
         return replace(next((mark for mark in reversed(given) if mark.scored), given[-1]), comment=comment)
 
     def earlier_score(self, question: str) -> float | None:
         """The last one given by hand to another version of this answer."""
         others = [
-            m for m in self.hand_marks if m.question == question and m not in self.marks_given(question)
+            mark for mark in self.hand_marks.get(question, ()) if mark not in self.marks_given(question)
         ]
         return next((mark.score for mark in reversed(others) if mark.scored), None)
 

@@ -97,7 +97,7 @@ def total(scores: list[float], penalty: float) -> float | None:
 
 def set_by_hand(record: StudentRecord) -> dict[str, float]:
     """The scores that count and that a person gave, as a marker or in an override."""
-    scores = {mark.question: record.hand_mark(mark.question).score for mark in record.hand_marks}
+    scores = {question: record.hand_mark(question).score for question in record.hand_marks}
     scores |= {name: override.score for name, override in record.decisions.scores.items()}
     return {name: score for name, score in scores.items() if score is not None}
 
@@ -109,7 +109,7 @@ def _mark(
         scores = current.scores if (current := record.current) else {}
         result = _bare_result(question.id, scores.get(question.id), question.max_score, question.id in scores)
     mark = Mark(result, result.score)
-    if record.hand_marks and any(hand.question == question.id for hand in record.hand_marks):
+    if question.id in record.hand_marks:
         _apply_hand_mark(mark, record)
     if override := record.decisions.scores.get(question.id):
         mark.score, mark.excused, mark.decision = override.score, override.score is None, override.sentence()

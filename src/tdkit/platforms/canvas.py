@@ -254,9 +254,16 @@ def wrap_page(path: str, page: bytes) -> bytes:
         return data.getvalue()
     shown = {"text/html": page.decode()}
     output = {"output_type": "display_data", "data": shown, "metadata": {"text/html": {"isolated": True}}}
-    cell = {"cell_type": "code", "source": "# Your feedback", "outputs": [output], "execution_count": None}
-    notebook = {"cells": [cell | {"metadata": {}}], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
-    return json.dumps(notebook).encode()
+    source = "# Your feedback is below. Running this cell would clear it."
+    cell = {
+        "cell_type": "code",
+        "source": source,
+        "outputs": [output],
+        "execution_count": None,
+        "metadata": {},
+    }
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    return json.dumps({"cells": [cell], "metadata": kernel, "nbformat": 4, "nbformat_minor": 4}).encode()
 
 
 PLATFORM = Platform(

@@ -23,6 +23,7 @@ def without_key(report: ClassStanding, standing: Standing) -> Standing:
     marks = dict(standing.marks)
     for question in report.questions:
         if question.kind in ("number", "choice") and (found := marks[question.id].result).answered:
-            bare = QuestionResult(found.id, found.score, found.max_score, notes=[_LATER])
+            notes = [] if found.score == found.max_score else [_LATER]
+            bare = QuestionResult(found.id, found.score, found.max_score, notes=notes)
             marks[question.id] = replace(marks[question.id], result=bare)
     return replace(standing, marks=marks)
