@@ -172,7 +172,7 @@ class TestHandMarks:
         kit.edit(f"assignments/{NAME}/{NAME}.ipynb", "would you keep", "might you keep")
         assert kit.grade("hw1")["ana"]["score"] == 9.5
         kit.run("mark", "hw1", "--sheets", "Kim", "--csv", "--all")
-        assert rows_of(sheet)[0]["answer"].endswith("It needs no list.")
+        assert rows_of(sheet)[0]["answer"] == "It needs no list."
 
     def test_an_old_sheet_never_undoes_a_correction(self, desk):
         desk.grade(desk.folder(ana=work()))
@@ -217,6 +217,10 @@ class TestGroups:
             desk, "Otter", "Wren", "Wren", "Wren", options=("--assignment", "hw1")
         )
         assert desk.scores() == self.scores | {"402": 3}
+
+    def test_a_files_name_may_say_whose_they_are(self, desk):
+        desk.run("roster", desk.write("hw1 groups.csv", "canvas_user_id,group\n401,Otter\n"))
+        assert desk.scores() == self.scores | {"402": None}
 
     def test_an_essay_is_marked_once_for_all(self, desk):
         desk.run("mark", "hw1", "--sheets", "Kim,Lee", "--csv", "-o", "sheets")

@@ -69,8 +69,9 @@ def command(file: Path, assignment: str, link: tuple[str, ...], replace: bool) -
 
 
 def _own_assignment(course: Course, found: Roster, path: Path, asked: str) -> str:
-    """Moodle puts the assignment's title in the name of its worksheet."""
-    named = assignments_named(path.stem, course) if found.worksheet else []
+    """The file's name may say, as `hw2-groups.csv` and the name that Moodle gives a worksheet do."""
+    has_own = found.worksheet or any(GROUP in row.aliases for row in found.people)
+    named = assignments_named(path.stem, course) if has_own else []
     return course.assignment(asked).name if asked else named[0] if len(named) == 1 else ""
 
 

@@ -255,7 +255,7 @@ def wrap_page(path: str, page: bytes) -> bytes:
     shown = {"text/html": page.decode()}
     output = {"output_type": "display_data", "data": shown, "metadata": {"text/html": {"isolated": True}}}
     source = "# Your feedback is below. Running this cell would clear it."
-    cell = {
+    cell: dict[str, object] = {
         "cell_type": "code",
         "source": source,
         "outputs": [output],
