@@ -5,6 +5,7 @@ import copy
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any
 
 from tdkit.authoring import Enough, is_number
@@ -117,7 +118,7 @@ def leading_to(lines: list[Line], name: str, keys: Place) -> tuple[str, ...]:
             chosen |= set() if lines[at].is_copy else {at}
     if not any(lines[at].is_arithmetic for at in chosen):
         chosen |= {at for at in range(ends[-1]) if lines[at].writes == _CHECK}
-    shown = [lines[at].text for at in sorted(chosen)]
+    shown = [text for text, _ in groupby(lines[at].text for at in sorted(chosen))]
     return tuple(shown if len(shown) <= _MAX_LINES else ["…", *shown[1 - _MAX_LINES :]])
 
 

@@ -71,6 +71,10 @@ class Code:
             lines[start:stop] = made
         return Code(tuple(lines), advice)
 
+    def line_from(self, origin: float) -> str:
+        """Empty if it has gone, or is not there yet."""
+        return next((line.text for line in self.lines if line.origin == origin), "")
+
     def undoing(self, origin: float, original: "Code") -> "Code":
         """With this one line as it was."""
         lines = [line for line in self.lines if line.origin != origin]
@@ -115,12 +119,30 @@ def keeps_their_work(original: Code, mended: Code) -> bool:
     """False if the mend works only by going round lines that it leaves in place."""
 
     def idle(code: Code) -> tuple[set[str], int]:
-        names = [node for node in ast.walk(code.tree) if isinstance(node, ast.Name)]
-        read = {name.id for name in names if isinstance(name.ctx, ast.Load)}
-        assigned = [t for node in ast.walk(code.tree) if isinstance(node, ast.Assign) for t in node.targets]
-        unread = {target.id for target in assigned if isinstance(target, ast.Name)} - read
         jumps = (ast.Return, ast.Raise, ast.Break, ast.Continue)
-        return unread, sum(isinstance(each, jumps) for _, block in blocks(code.tree) for each in block[:-1])
+        return _wasted(code.tree), sum(
+            isinstance(each, jumps) for _, block in blocks(code.tree) for each in block[:-1]
+        )
 
     (unread, unreached), (now_unread, now_unreached) = idle(original), idle(mended)
     return now_unread <= unread and now_unreached <= unreached
+
+
+def _wasted(tree: ast.Module) -> set[str]:
+    """The variables on which nothing depends but one another."""
+    feeds: dict[str, set[str]] = {}
+    within: set[ast.AST] = set()
+    for node in ast.walk(tree):
+        match node:
+            case (
+                ast.Assign(targets=[ast.Name(id=name)])
+                | ast.AugAssign(target=ast.Name(id=name))
+                | ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr="append")))
+            ):
+                names = [part for part in ast.walk(node) if isinstance(part, ast.Name)]
+                feeds.setdefault(name, set()).update(part.id for part in names)
+                within.update(names)
+    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and node not in within}
+    while more := {fed for name in used for fed in feeds.get(name, ())} - used:
+        used |= more
+    return feeds.keys() - used - {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}

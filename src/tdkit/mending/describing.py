@@ -1,12 +1,15 @@
 """A mend in words: the lines for the student, and the change itself for staff."""
 
 import difflib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from tdkit.mending.code import INDENTATION, INSERT, MOVE, Code
+from tdkit.mending import code as wording
+from tdkit.mending.code import INDENTATION, INSERT, MOVE, REWRITE, Code
 from tdkit.mending.donors import outline_of
 from tdkit.mending.outline import tokens
 from tdkit.results import Excerpt, Fault, Mend
+
+_TOLD = {"replace": "`{gone}` becomes `{come}`", "delete": "`{gone}` goes", "insert": "`{come}` is added"}
 
 
 def joined(excerpts: Sequence[Excerpt]) -> Code:
@@ -21,6 +24,8 @@ def describe(excerpts: Sequence[Excerpt], question: str, mended: Code) -> Mend:
         at = max(int(origin), 0)
         while origin % 1 and at and not original.lines[at].text.strip():
             at -= 1
+        if advice == REWRITE and not origin % 1:
+            advice = _nearer_advice(original.lines[at].text, mended.line_from(origin))
         if not (origin % 1 and advice == MOVE):
             faults.setdefault(
                 at,
@@ -35,36 +40,50 @@ def describe(excerpts: Sequence[Excerpt], question: str, mended: Code) -> Mend:
     )
 
 
+def _nearer_advice(old: str, new: str) -> str:
+    """For a line that was replaced whole, though little of it may have changed."""
+    before, after = ([word for word in _words(text) if word not in "()"] for text in (old, new))
+    edits = [edit for edit in _edits(before, after) if edit[0] != "equal"]
+    kinds = {tag for tag, *_ in edits}
+    if after and kinds in ({"insert"}, {"delete"}):
+        return wording.TOO_LITTLE if kinds == {"insert"} else wording.TOO_MUCH
+    match edits:
+        case [] if old.strip() != new.strip():
+            return wording.BRACKETS
+        case [("replace", [gone], [come])] if gone.isidentifier() and come.isidentifier():
+            return wording.NAME
+        case [("replace", [gone], [come])] if not (gone + come).strip("+-*/<>=!%"):
+            return wording.OPERATOR
+    return REWRITE
+
+
+def _words(line: str) -> Sequence[str]:
+    return tokens(line.partition("#")[0])
+
+
+def _edits(old: list[str], new: list[str]) -> Iterator[tuple[str, list[str], list[str]]]:
+    for tag, start, stop, first, last in difflib.SequenceMatcher(
+        None, old, new, autojunk=False
+    ).get_opcodes():
+        yield tag, old[start:stop], new[first:last]
+
+
 def _gist(original: Code, mended: Code, question: str) -> str:
     """What is taken out and put in, whatever the variables are called."""
+    if any("\n" in line.text for line in mended.lines):
+        return "the function is written afresh"
     outline = outline_of(original.text, question)
     masks = dict.fromkeys(outline.locals if outline else (), "_")
     parts = []
     for origin, advice in sorted(mended.advice.items()):
         old, new = (
-            [
-                masks.get(word, word)
-                for line in code.lines
-                if line.origin == origin
-                for word in tokens(line.text.partition("#")[0])
-            ]
-            for code in (original, mended)
+            [masks.get(word, word) for word in _words(code.line_from(origin))] for code in (original, mended)
         )
-        if any("\n" in line.text for line in mended.lines):
-            return "the function is written afresh"
         if advice in (INDENTATION, MOVE):
             parts += [f"a line that starts `{old[0]}` {advice}"] if old else []
             continue
-        for tag, start, stop, first, last in difflib.SequenceMatcher(
-            None, old, new, autojunk=False
-        ).get_opcodes():
-            gone, come = " ".join(old[start:stop]), " ".join(new[first:last])
-            if not (gone + come).strip("() "):
-                continue
-            wordings = {
-                "replace": f"`{gone}` becomes `{come}`",
-                "delete": f"`{gone}` goes",
-                "insert": f"`{come}` is added",
-            }
-            parts += [wordings[tag]] if tag in wordings else []
+        for tag, *sides in _edits(old, new):
+            gone, come = map(" ".join, sides)
+            if tag != "equal" and (gone + come).strip("() "):
+                parts.append(_TOLD[tag].format(gone=gone, come=come))
     return "; ".join(parts) or "brackets change"
