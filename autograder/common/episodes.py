@@ -101,11 +101,11 @@ TOTAL_NOT_RESET = Mistake(
         {"new_V = {}": "new_V = {}; expected = 0", "expected = 0.0": "pass"},
         {"new_Q = {}": "new_Q = {}; expected = 0", "expected = 0.0": "pass"},
         {"new_Q[s] = {}": "new_Q[s] = {}; expected = 0", "expected = 0.0": "pass"},
-        {"updates = {}": "updates = {}; G = 0", "G = 0.0": "pass"},
+        {"updates = {}": "updates = {}; last = 0", "G = 0.0": "G = last", "[s] = G": "[s] = last = G"},
         {
-            "expected = 0.0": "expected = so_far = 0",
-            "expected += $share * probability * target": "so_far += probability * target\n"
-            "expected += $share * so_far",
+            "expected = 0.0": "expected, sums = 0, {}",
+            "expected += $share * probability * target": "sums[a] = sums.get(a, 0) + probability * target\n"
+            "expected += $share * probability * (target + sum(sums.values()) - sums[a])",
         },
     ],
 )

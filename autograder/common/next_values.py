@@ -39,6 +39,21 @@ ROW_AS_VALUE = Mistake(
     "Uses a whole row as a number",
     edits=maximum_of("$row") + [("gamma * Q[s_next][a_next]", "gamma * Q[s_next]")],
 )
+GIVES_NUMPY_A_VIEW = Mistake(
+    "draws-from-a-view",
+    "Your function uses a dict, or a view of its keys or values, where it needs a list or a number.",
+    "NumPy takes `row.keys()` or `row.values()` for one object. Make a list of it first.",
+    "Exploring on purpose | " + SECTION,
+    "Gives NumPy a view of a dict",
+    edits=[
+        ("gamma * max($row.values())", "gamma * $row.values()"),
+        ("max($row, key=$value)", "list($row)[np.argmax($row.values())]"),
+        *(
+            ("candidates = list(values)", f"return rng.choice({view})")
+            for view in ("values.keys()", "values")
+        ),
+    ],
+)
 MAXIMUM_STARTS_AT_ZERO = Mistake(
     "maximum-starts-at-zero",
     "Your search for the largest value starts from 0, so it goes wrong when every value is negative.",

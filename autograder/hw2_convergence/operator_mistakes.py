@@ -25,7 +25,10 @@ PROBABILITY_ON_PART_OF_TARGET = Mistake(
             "target if terminal else $weight * target",
         )
     ]
-    + [("policy[s][a] * probability * target", "policy[s][a] * (probability * r + target - r)")],
+    + [
+        ("policy[s][a] * probability * target", f"policy[s][a] * ({part})")
+        for part in ("probability * r + target - r", "target if terminal else probability * target")
+    ],
 )
 PICKS_ONE_OUTCOME = Mistake(
     "picks-one-outcome",

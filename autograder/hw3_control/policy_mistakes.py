@@ -121,14 +121,3 @@ SAME_EVERY_TIME = Mistake(
     "Seeds a generator of its own",
     edits=[("rng", f"np.random.default_rng({seed})") for seed in (0, 42)],
 )
-DRAWS_FROM_A_VIEW = Mistake(
-    "draws-from-a-view",
-    "Your function hands NumPy a dict, or a view of its keys or values, in place of a list.",
-    "NumPy takes `row.keys()` or `row.values()` for one object. Make a list of it first.",
-    sections.EXPLORING,
-    "Gives NumPy a view of a dict",
-    edits=[
-        ("candidates = list(values)", f"return rng.choice({view})") for view in ("values.keys()", "values")
-    ]
-    + [("max($row, key=$value)", "list($row)[np.argmax($row.values())]")],
-)

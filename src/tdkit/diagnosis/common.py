@@ -96,6 +96,7 @@ _BY_KIND = {
     "MemoryError": _BY_STOP["memory"],
     "SystemExit": _BY_STOP["crash"],
 }
+OF_EXCEPTIONS = frozenset(_BY_KIND.values())
 
 
 def mistakes_behind(cause: Raised | Stopped) -> list[Mistake]:

@@ -48,6 +48,9 @@ class Explanations:
             each.suspect for each, bits in alike if bits & ~each.gaps and not _strays([(each, bits)], wrong)
         ]:
             return loosely
+        # An answer that always raises shows too little to tell two mistakes from one.
+        if all(getattr(view, "raised", "") for view in seen):
+            return []
         # Three are tried only if each is seen alone on some probe: otherwise there would be too many.
         return self._together(alike, 2, seen, wrong) or self._together(
             [each for each in alike if each[1]], 3, seen, wrong

@@ -86,8 +86,8 @@ class Diagnoser:
         return self._explanations.of(seen, failed) if failed else []
 
     def name(self, function: Function) -> tuple[list[Mistake], Probe | None]:
-        """Only the catalogued mistakes that explain it, and the first probe that shows them."""
-        if not (mistakes := _agreed(self.suspects(function))):
+        """The one catalogued mistake that explains it, if one does, and the first probe that shows it."""
+        if len(mistakes := _agreed(self.suspects(function))) != 1:
             return [], None
         probes = self._showable
         seen, right = (self.catalogue.observe(each, probes) for each in (function, self._reference))
@@ -179,10 +179,11 @@ def _one_of_each_kind(
 ) -> list[int]:
     """The first probe for each lost criterion and each way of failing it. An empty input teaches least."""
     first: dict[tuple[object, ...], int] = {}
-    for index in [index for index in failed if probes[index].criterion in ("", *lost)] or failed[:1]:
+    for index in failed[:1] + [index for index in failed if probes[index].criterion in ("", *lost)]:
         view, is_empty = seen[index], any(fact.endswith(" is empty") for fact in probes[index].facts)
         way = view.way_of_failing if isinstance(view, Behaviour) else None
-        criterion = "" if getattr(probes[index], "derived", False) else probes[index].criterion
+        is_alike = getattr(probes[index], "derived", False) or getattr(view, "raised", "")
+        criterion = "" if is_alike else probes[index].criterion
         first.setdefault((is_empty, criterion, way), index)
     return [index for kind, index in sorted(first.items(), key=lambda pair: (pair[0][0], pair[1]))]
 

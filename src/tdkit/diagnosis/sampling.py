@@ -51,7 +51,8 @@ class Sample(Struct, frozen=True):
             return " and ".join(f"a {name} of about {mean:.3g}" for name, (mean, _) in self.figures.items())
         if len(self.figures) == 1:
             return f"{min(self.figures)} every time"
-        return ", ".join(f"{name} {share:.0%}" for name, (share, _) in self.figures.items()) + " of the time"
+        shares = ((name, round(share * 20) / 20 or share) for name, (share, _) in self.figures.items())
+        return " or ".join(f"{name} (about {share:.0%})" for name, share in shares)
 
 
 def _moments(values: list[float]) -> tuple[float, float]:

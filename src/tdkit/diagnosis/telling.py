@@ -226,7 +226,7 @@ def _exceptions(seen: Behaviour, right: Behaviour, aim: Difference, case: Case) 
 def _frequencies(seen: Behaviour, right: Behaviour) -> tuple[str, str]:
     assert seen.sample and right.sample
     if seen.sample.differences(right.sample):
-        return f"gives {seen.sample.tell()}", f"give about {right.sample.tell()}".replace("about a", "a")
+        return f"gives {seen.sample.tell()}", f"give {right.sample.tell()}"
     if right.repeats:
         return "gives different results from equal generators", "give equal ones"
     return "gives equal results from equal generators", "not"

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from tdkit.course import Assignment
+from tdkit.diagnosis.common import OF_EXCEPTIONS
 from tdkit.grading.pool import mend_all
 from tdkit.results import Diagnosis, Excerpt, QuestionResult, WrongAnswer
 
@@ -42,7 +43,7 @@ def add_lines(
 
 def _is_named(answer: QuestionResult) -> bool:
     """By more than its exception."""
-    return bool(answer.diagnosis and any(mistake.section for mistake in answer.diagnosis.mistakes))
+    return bool(answer.diagnosis and not OF_EXCEPTIONS.issuperset(answer.diagnosis.mistakes))
 
 
 def _unplaced(code: list[Excerpt]) -> list[Excerpt]:

@@ -133,16 +133,26 @@ def _wasted(tree: ast.Module) -> set[str]:
     feeds: dict[str, set[str]] = {}
     within: set[ast.AST] = set()
     for node in ast.walk(tree):
-        match node:
-            case (
-                ast.Assign(targets=[ast.Name(id=name)])
-                | ast.AugAssign(target=ast.Name(id=name))
-                | ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr="append")))
-            ):
-                names = [part for part in ast.walk(node) if isinstance(part, ast.Name)]
-                feeds.setdefault(name, set()).update(part.id for part in names)
-                within.update(names)
+        if name := _filled_by(node):
+            names = [part for part in ast.walk(node) if isinstance(part, ast.Name)]
+            feeds.setdefault(name, set()).update(part.id for part in names)
+            within.update(names)
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and node not in within}
+    used |= {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
     while more := {fed for name in used for fed in feeds.get(name, ())} - used:
         used |= more
-    return feeds.keys() - used - {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
+    return feeds.keys() - used
+
+
+def _filled_by(node: ast.AST) -> str:
+    """The variable that a statement assigns, or adds to."""
+    match node:
+        case (
+            ast.Assign(targets=[target])
+            | ast.AugAssign(target=target)
+            | ast.Expr(value=ast.Call(func=ast.Attribute(value=target, attr="append")))
+        ):
+            while isinstance(target, ast.Subscript):
+                target = target.value
+            return target.id if isinstance(target, ast.Name) else ""
+    return ""

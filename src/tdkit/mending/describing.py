@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterator, Sequence
+from keyword import iskeyword
 
 from tdkit.mending import code as wording
 from tdkit.mending.code import INDENTATION, INSERT, MOVE, REWRITE, Code
@@ -19,6 +20,7 @@ def joined(excerpts: Sequence[Excerpt]) -> Code:
 def describe(excerpts: Sequence[Excerpt], question: str, mended: Code) -> Mend:
     original = joined(excerpts)
     numbers = [(each.cell, each.line + at) for each in excerpts for at in range(each.text.count("\n") + 1)]
+    is_a_move = any(advice == MOVE and not origin % 1 for origin, advice in mended.advice.items())
     faults: dict[int, Fault] = {}
     for origin, advice in sorted(mended.advice.items(), key=lambda pair: pair[0] % 1):
         at = max(int(origin), 0)
@@ -26,7 +28,7 @@ def describe(excerpts: Sequence[Excerpt], question: str, mended: Code) -> Mend:
             at -= 1
         if advice == REWRITE and not origin % 1:
             advice = _nearer_advice(original.lines[at].text, mended.line_from(origin))
-        if not (origin % 1 and advice == MOVE):
+        if not (origin % 1 and advice == MOVE and is_a_move):
             faults.setdefault(
                 at,
                 Fault(*numbers[at], original.lines[at].text.strip()[:200], INSERT if origin % 1 else advice),
@@ -50,7 +52,9 @@ def _nearer_advice(old: str, new: str) -> str:
     match edits:
         case [] if old.strip() != new.strip():
             return wording.BRACKETS
-        case [("replace", [gone], [come])] if gone.isidentifier() and come.isidentifier():
+        case [("replace", [gone], [come])] if all(
+            w.isidentifier() and not iskeyword(w) for w in (gone, come)
+        ):
             return wording.NAME
         case [("replace", [gone], [come])] if not (gone + come).strip("+-*/<>=!%"):
             return wording.OPERATOR
