@@ -16,7 +16,6 @@ from tdkit.platforms.feedback_zip import write_feedback_zip, zip_platform
 from tdkit.reports import Feedback, write_reports
 from tdkit.reports.summary import Summary
 from tdkit.reports.withholding import open_deadline
-from tdkit.roster.student import Student
 from tdkit.wording import count
 
 ROWS_SHOWN = 8
@@ -70,13 +69,11 @@ def feedback(
     show_answers: bool = False,
 ) -> Feedback:
     """Writes the reports of the class, or of one section. `by_section` adds a class report for each."""
-
-    def in_section(student: Student) -> bool:
-        return section is None or student.section.casefold() == section.casefold()
-
     with open_gradebook(assignment.course) as gradebook:
+        book, wanted = gradebook.book(assignment), section and section.casefold()
+        records = [each for each in book.records() if wanted in (None, each.student.section.casefold())]
         with progress_bar("Finding the lines at fault") as progress:
-            find_lines(gradebook.book(assignment), in_section, progress)
+            find_lines(book, records, progress)
         report = gradebook.class_standing(assignment)
         private_folder(assignment.course, "reports")
         withhold = not show_answers and open_deadline(assignment, report) is not None

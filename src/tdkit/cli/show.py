@@ -22,7 +22,7 @@ def command(assignment: Assignment, student: str) -> None:
     with open_gradebook(assignment.course) as gradebook:
         book = gradebook.recorded_book(assignment)
         wanted = gradebook.find_student(student).id
-        find_lines(book, lambda each: each.id == wanted)
+        find_lines(book, book.records(wanted))
         [record] = book.records(wanted, detail=True)
     standing, originals = book.standing(record), originals_folder(assignment)
     say(f"{assignment.name}: {describe(standing)}")

@@ -18,7 +18,7 @@ from tdkit.diagnosis.sampling import DRAWS, Sample
 from tdkit.diagnosis.telling import Difference, Teller, inside
 from tdkit.diagnosis.variants import Variants
 
-_MAX_SAMPLED_CASES, _MAX_SHRINKING_ROUNDS, _EQUAL_GENERATORS = 12, 12, 24
+_MAX_SAMPLED_CASES, _MAX_SHRINKING_ROUNDS = 12, 12
 
 
 class ReferenceCatalogue(Catalogue):
@@ -34,9 +34,9 @@ class ReferenceCatalogue(Catalogue):
             main, wider = [*cases.authored, *self._settled([*cases.visible, *cases.derived])], list
         super().__init__(variants.build, variants.ways, main, wider_probes=wider)
 
-    def observe(self, function: Function, probes: Sequence[Any]) -> list[Behaviour]:
+    def observe(self, function: Function, probes: Sequence[Any], draws: int = DRAWS) -> list[Behaviour]:
         if self.comparison.sampled:
-            return [self._sample(function, case, DRAWS) for case in probes]
+            return [self._sample(function, case, draws) for case in probes]
         return super().observe(function, probes)
 
     def view(self, probe: Any, outcome: Any) -> Behaviour:
@@ -85,8 +85,10 @@ class ReferenceCatalogue(Catalogue):
         rights = run_all(self._reference, [probe.arguments() for probe in self.probes])
         calls = zip((probe.arguments() for probe in self.probes), outcomes, rights, strict=True)
         found = symptoms.shown_by([symptoms.Call(*call) for call in calls], self.comparison)
-        if any(self._repeats(self._reference, case) > self._repeats(function, case) for case in self.probes):
-            found.append(symptoms.OTHER_RANDOMNESS)
+        if self.comparison.sampled:
+            seen, right = (self.observe(each, self.probes) for each in (function, self._reference))
+            if any(view.repeats < other.repeats for view, other in zip(seen, right, strict=True)):
+                found.append(symptoms.OTHER_RANDOMNESS)
         return found
 
     def smallest(self, function: Function, case: Case, seen: Behaviour) -> tuple[Case, Behaviour]:
@@ -126,17 +128,12 @@ class ReferenceCatalogue(Catalogue):
             f"`{name}` is empty" for name, value in inputs.items() if is_collection(value) and not len(value)
         ]
 
-    def _sample(self, function: Function, case: Case, draws: int) -> Behaviour:
+    def _sample(self, function: Function, case: Probe, draws: int) -> Behaviour:
         outcome = repeat(function, case.arguments(), draws)
         seen = self.view(case, outcome)
         if not outcome.error:
             seen.result, seen.sample = None, Sample.of(outcome.result)
-            seen.repeats = self._repeats(function, case)
+            if len(seen.sample.figures) > 1 and any(isinstance(x, np.random.Generator) for x in outcome.args):
+                again = run_all(function, [case.arguments() for _ in range(min(draws, DRAWS) // 20)])
+                seen.repeats = len({repr(each.result) for each in again}) == 1
         return seen
-
-    def _repeats(self, function: Function, case: Probe) -> bool:
-        """Whether equal generators give equal results."""
-        if not any(isinstance(arg, np.random.Generator) for arg in case.arguments()):
-            return True
-        again = run_all(function, [case.arguments() for _ in range(_EQUAL_GENERATORS)])
-        return len({repr(each.result) for each in again}) == 1

@@ -23,7 +23,10 @@ class Sample(Struct, frozen=True):
 
     @classmethod
     def of(cls, results: list[Any]) -> "Sample":
-        counts = Counter(map(show, results))
+        texts, counts = list(map(repr, results)), Counter[str]()
+        examples = dict(zip(texts, results, strict=True))
+        for text, times in Counter(texts).items():
+            counts[show(examples[text])] += times
         if len(counts) <= _FEW_RESULTS:
             shares = {result: times / len(results) for result, times in sorted(counts.items())}
             return cls(len(results), {result: (p, p * (1 - p)) for result, p in shares.items()}, True)

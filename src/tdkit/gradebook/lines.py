@@ -1,23 +1,21 @@
 """Finds the lines at fault when somebody first asks to read about an answer, and keeps them."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 
 from tdkit.gradebook.assignment_book import AssignmentBook
 from tdkit.gradebook.session import Progress
 from tdkit.gradebook.student_record import StudentRecord
 from tdkit.grading.wrong_answers import add_lines, awaits_lines
 from tdkit.results import QuestionResult
-from tdkit.roster.student import Student
 
 _SAVED_EVERY = 200
 
 
 def find_lines(
-    book: AssignmentBook, is_wanted: Callable[[Student], bool], progress: Progress | None = None
+    book: AssignmentBook, records: Iterable[StudentRecord], progress: Progress | None = None
 ) -> None:
     """Marks that are out of date are left alone."""
-    wanted = [record for record in book.records() if is_wanted(record.student) and _lost_marks(book, record)]
-    details = {record.work: book.answers(record.work) for record in wanted}
+    details = {record.work: book.answers(record.work) for record in records if _lost_marks(book, record)}
     works = {id(answer): work for work in details for answer in details[work] if awaits_lines(answer)}
     if not works:
         return

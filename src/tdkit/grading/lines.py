@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import TypeVar
 
 from tdkit.authoring import Mistake, Probe
@@ -31,6 +31,8 @@ from tdkit.sandbox.watch import Allowance
 
 T = TypeVar("T")
 _MAX_LINES_RUN, _MAX_CASES, _MAX_CHARACTERS, _MAX_STOPS = 5000, 48, 10_000, 3
+# Of a random function. Few are enough to steer by, since the hidden tests have the last word.
+_DRAWS = 100
 
 
 class LineFinder:
@@ -112,7 +114,8 @@ class _Trials:
     def grades(self, source: str, cases: Sequence[int] | None = None) -> list[int]:
         chosen = self._cases if cases is None else [self._cases[index] for index in cases]
         probes = [probe for probe, _ in chosen]
-        seen = self._with(source, _MAX_LINES_RUN, lambda function: self._catalogue.observe(function, probes))
+        observe = partial(self._catalogue.observe, probes=probes, draws=_DRAWS)
+        seen = self._with(source, _MAX_LINES_RUN, observe, 1 / 3 if cases is None else 1 / 10)
         if seen is None:
             return [0] * len(chosen)
         return [self._grade(view, right) for view, (_, right) in zip(seen, chosen, strict=True)]
@@ -150,14 +153,16 @@ class _Trials:
             return RIGHT
         return 0 if seen.raised else 10 + round(50 * self._catalogue.nearness(seen, right))
 
-    def _with(self, source: str, max_lines: int, use: Callable[[RemoteFunction], T]) -> T | None:
-        """None if the child had to be stopped."""
+    def _with(
+        self, source: str, max_lines: int, use: Callable[[RemoteFunction], T], share: float = 1
+    ) -> T | None:
+        """None if the child had to be stopped. It gets this share of a question's time."""
         if not (self._child and self._child.alive):
             self._stops += self._child is not None
             if self._stops > _MAX_STOPS:
                 raise _TooManyStops
             self._child = Child(self._server, Allowance(0), {})
-        self._child.allowance = Allowance(self._server.limits.question_seconds / (10 if max_lines else 1))
+        self._child.allowance = Allowance(self._server.limits.question_seconds * share)
         try:
             return use(RemoteFunction(self._child, self._name, self._imports + source, max_lines))
         except Stopped:
