@@ -116,16 +116,20 @@ def _is_remark(statement: ast.stmt) -> bool:
 
 
 def keeps_their_work(original: Code, mended: Code) -> bool:
-    """False if the mend works only by going round lines that it leaves in place."""
+    """False if the mend works only by leaving lines in place that no longer matter."""
+    return _wasted(mended.tree) <= _wasted(original.tree) and _unreached(mended) <= _unreached(original)
 
-    def idle(code: Code) -> tuple[set[str], int]:
-        jumps = (ast.Return, ast.Raise, ast.Break, ast.Continue)
-        return _wasted(code.tree), sum(
-            isinstance(each, jumps) for _, block in blocks(code.tree) for each in block[:-1]
-        )
 
-    (unread, unreached), (now_unread, now_unreached) = idle(original), idle(mended)
-    return now_unread <= unread and now_unreached <= unreached
+def goes_round(original: Code, changed: Code) -> bool:
+    """Its result no longer depends on a variable that theirs did, though that is still worked out."""
+    returns = (node for node in ast.walk(original.tree) if isinstance(node, ast.Return) and node.value)
+    returned = {part.id for node in returns for part in ast.walk(node) if isinstance(part, ast.Name)}
+    return bool(returned & _wasted(changed.tree))
+
+
+def _unreached(code: Code) -> int:
+    jumps = (ast.Return, ast.Raise, ast.Break, ast.Continue)
+    return sum(isinstance(each, jumps) for _, block in blocks(code.tree) for each in block[:-1])
 
 
 def _wasted(tree: ast.Module) -> set[str]:
@@ -141,11 +145,11 @@ def _wasted(tree: ast.Module) -> set[str]:
     used |= {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
     while more := {fed for name in used for fed in feeds.get(name, ())} - used:
         used |= more
-    return feeds.keys() - used
+    return feeds.keys() - used - {"the screen"}
 
 
 def _filled_by(node: ast.AST) -> str:
-    """The variable that a statement assigns, or adds to."""
+    """What a statement assigns, or adds to."""
     match node:
         case (
             ast.Assign(targets=[target])
@@ -155,4 +159,6 @@ def _filled_by(node: ast.AST) -> str:
             while isinstance(target, ast.Subscript):
                 target = target.value
             return target.id if isinstance(target, ast.Name) else ""
+        case ast.Expr(value=ast.Call(func=ast.Name(id="print"))):
+            return "the screen"
     return ""

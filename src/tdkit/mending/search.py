@@ -9,7 +9,7 @@ from typing import Protocol
 from tdkit.mending import small_changes
 from tdkit.mending.alignment import aligned
 from tdkit.mending.borrowing import Borrower
-from tdkit.mending.code import MAX_LINES_CHANGED, Change, Code, keeps_their_work
+from tdkit.mending.code import MAX_LINES_CHANGED, Change, Code, goes_round, keeps_their_work
 from tdkit.mending.donors import donors_for, outline_of
 
 MAX_TRIES = 1500
@@ -52,7 +52,9 @@ class _Search:
             batch = list(islice(self._new(code, candidates), _BATCH))
             better: list[tuple[int, int, int, Code, list[int]]] = []
             for candidate in batch:
-                if found := self._improvement(candidate, grades):
+                if (found := self._improvement(candidate, grades)) and not goes_round(
+                    self._original, candidate
+                ):
                     if min(found) == RIGHT and self._is_a_mend(candidate):
                         return candidate
                     better.append((sum(found), -len(candidate.advice), -len(better), candidate, found))

@@ -9,6 +9,7 @@ from typing import Any
 from tdkit.mending import code as advice
 from tdkit.mending.code import Change, Code, blocks
 from tdkit.mending.mutation import variables_of, variations
+from tdkit.mending.outline import renamed
 
 _COMPARISONS = {
     ast.Lt: ("<=", ">", ">="),
@@ -58,6 +59,11 @@ def of_names(code: Code) -> Iterator[Change]:
     for function in code.functions:
         variables = variables_of(function)
         for node in ast.walk(function):
+            if isinstance(node, ast.For) and (name := ast.unparse(node.target)) in map(
+                ast.unparse, function.args.args
+            ):
+                texts = tuple(renamed(text, {name: f"{name}_"}) for text in code.texts(node))
+                yield Change(node.lineno - 1, node.end_lineno or 0, texts, advice.NAME)
             if isinstance(node, ast.Name) and node.id != "print":
                 yield from (code.replacing(node, name, advice.NAME) for name in variables if name != node.id)
 
@@ -186,6 +192,10 @@ def _regrouped(node: ast.expr) -> Iterator[ast.expr]:
     match node:
         case ast.BinOp(left=a, op=first, right=ast.BinOp(left=b, op=second, right=c)):
             yield ast.BinOp(ast.BinOp(a, first, b), second, c)
+        case ast.BinOp(left=ast.Call(func=function, args=[a], keywords=[]), op=op, right=b):
+            yield ast.Call(function, [ast.BinOp(a, op, b)], [])
+        case ast.Call(func=function, args=[ast.BinOp(left=a, op=op, right=b)], keywords=[]):
+            yield ast.BinOp(ast.Call(function, [a], []), op, b)
 
 
 def _wrapped(node: ast.expr, parent: ast.AST) -> Iterator[tuple[str, str]]:
@@ -219,6 +229,9 @@ def _other_statements(statement: ast.stmt) -> Iterator[tuple[str, str]]:
             yield f"{ast.unparse(target)}.append({ast.unparse(value)})", advice.REWRITE
         case ast.Assign(targets=[target], value=value):
             yield f"{ast.unparse(target)} += {ast.unparse(value)}", advice.OPERATOR
+            if isinstance(target, ast.Subscript):
+                so_far = f"{operand(target.value)}.get({ast.unparse(target.slice)}, 0)"
+                yield f"{ast.unparse(target)} = {so_far} + {operand(value)}", advice.TOO_LITTLE
             yield ast.unparse(value), advice.TOO_MUCH
             yield f"{ast.unparse(target)}, _ = {ast.unparse(value)}", advice.TOO_LITTLE
         case ast.Expr(value=ast.Call(func=ast.Name(id="print"), args=[value])) | ast.Expr(value=value):
