@@ -104,4 +104,6 @@ def _fields(record: tuple[Any, ...], source: str) -> list[str]:
         [ast.unparse(name).strip("_") for name in loop.elts] for loop in loops if isinstance(loop, ast.Tuple)
     ]
     named = [names for names in targets if len(names) == len(record)]
-    return list(getattr(record, "_fields", None) or (named[-1] if named else [""] * len(record)))
+    return list(
+        getattr(record, "_fields", None) or (named[-1] if named else [f"[{at}]" for at in range(len(record))])
+    )

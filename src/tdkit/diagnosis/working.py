@@ -43,7 +43,7 @@ _SIGNS: dict[type, tuple[str, int]] = {
     ast.Mod: ("mod", _PRODUCT),
     ast.MatMult: ("·", _PRODUCT),
     ast.Pow: ("^", _POWER),
-    ast.Eq: ("=", _COMPARED),
+    ast.Eq: ("==", _COMPARED),
     ast.NotEq: ("≠", _COMPARED),
     ast.Lt: ("<", _COMPARED),
     ast.LtE: ("≤", _COMPARED),

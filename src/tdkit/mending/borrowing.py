@@ -62,13 +62,14 @@ class Borrower:
             for line, indent in places(self._code, self._own.function):
                 yield Change(line, line, (indent + text,), advice.INSERT)
 
-    def whole_bodies(self) -> Iterator[Change]:
-        """If the answer is one statement, that one is at fault however much must take its place."""
-        rows = [row for row in self._own.rows if row.text != "pass"]
-        for donor in self._donors if len(rows) == 1 and self._code.starts_a_line(rows[0].node) else ():
-            indent = self._code.indent_of(rows[0].node)
-            body = "\n".join(indent + "    " * row.depth + row.text for row in donor.rows)
-            yield Change(*self.rewriter.span(rows[0]), (body,), advice.REWRITE)
+    def whole_bodies(self) -> Iterator[list[Change]]:
+        """For an answer so short that every line of it may be called at fault."""
+        *others, last = [row for row in self._own.rows if row.text != "pass"] or self._own.rows
+        first = (others or [last])[0].node
+        start, stop = first.lineno - 1, self.rewriter.span(last)[1]
+        for donor in self._donors if self._code.starts_a_line(first) else ():
+            lines = (self._code.indent_of(first) + "    " * row.depth + row.text for row in donor.rows)
+            yield [Change(start, stop, ("\n".join(lines),), advice.REWRITE)]
 
     def expressions(self) -> Iterator[Change]:
         """A part replaced by one like it, or joined to what a right answer joins to such a part."""

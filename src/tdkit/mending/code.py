@@ -136,7 +136,8 @@ def _wasted(tree: ast.Module) -> set[str]:
     """The variables on which nothing depends but one another."""
     feeds: dict[str, set[str]] = {}
     within: set[ast.AST] = set()
-    for node in ast.walk(tree):
+    functions = (each for each in tree.body if isinstance(each, ast.FunctionDef))
+    for node in (part for function in functions for part in ast.walk(function)):
         if name := _filled_by(node):
             names = [part for part in ast.walk(node) if isinstance(part, ast.Name)]
             feeds.setdefault(name, set()).update(part.id for part in names)

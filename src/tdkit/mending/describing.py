@@ -26,7 +26,7 @@ def describe(excerpts: Sequence[Excerpt], question: str, mended: Code) -> Mend:
         at = max(int(origin), 0)
         while origin % 1 and at and not original.lines[at].text.strip():
             at -= 1
-        if advice == REWRITE and not origin % 1:
+        if advice == REWRITE and not origin % 1 and "\n" not in mended.line_from(origin):
             advice = _nearer_advice(original.lines[at].text, mended.line_from(origin))
         if not (origin % 1 and advice == MOVE and is_a_move):
             faults.setdefault(

@@ -1,5 +1,6 @@
 """Tries changes, the likeliest first, and builds on those that help. A count bounds it, not a clock."""
 
+import ast
 import heapq
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -30,8 +31,9 @@ RIGHT = 100
 
 def find_mend(code: Code, question: str, right_answers: Sequence[str], judge: Judge) -> Code | None:
     search = _Search(code, question, right_answers, judge)
-    mended = search.run()
-    return mended and search.least(mended)
+    if mended := search.run():
+        return search.least(mended)
+    return next((each for each in search.afresh if judge.passes_the_tests(each.text)), None)
 
 
 class _Search:
@@ -42,7 +44,7 @@ class _Search:
         self._judge = judge
         self._tried = {code.text}
         self._order = count()
-        self._afresh: list[Code] = []
+        self.afresh: list[Code] = []
         self._waiting: list[tuple[float, int, Code, list[int], Candidates]] = []
 
     def run(self) -> Code | None:
@@ -65,7 +67,7 @@ class _Search:
                 left = (RIGHT * len(found) - sum(found)) / (RIGHT * len(grades) - sum(grades))
                 if left:
                     self._build_on(candidate, found, 1.5 * len(candidate.advice) + 4 * left)
-        return next(filter(self._is_a_mend, self._afresh), None)
+        return None
 
     def least(self, mended: Code) -> Code:
         """Without any change that it can do without."""
@@ -83,7 +85,8 @@ class _Search:
         donors = donors_for(own, self._question, self._right_answers)
         borrower = Borrower(code, own, donors)
         if code is self._original:
-            self._afresh = [code.changed([change]) for change in borrower.whole_bodies()]
+            afresh = map(code.changed, borrower.whole_bodies())
+            self.afresh = [each for each in afresh if len(each.advice) <= MAX_LINES_CHANGED]
         subsets = cache(lambda: aligned(borrower.rewriter, donors))
 
         def likeliest(changes: Iterable[Change]) -> Candidates:
@@ -93,9 +96,9 @@ class _Search:
             yield from (changes for changes in subsets() if len(changes) in sizes)
 
         streams: list[tuple[float, Candidates]] = [
-            (0, differences(1)),
-            (0.1, likeliest(small_changes.of_expressions(code))),
-            (0.2, likeliest(small_changes.of_statements(code))),
+            (0, likeliest(small_changes.of_expressions(code))),
+            (0.1, likeliest(small_changes.of_statements(code))),
+            (0.2, differences(1)),
             (0.3, likeliest(small_changes.of_names(code))),
             (0.4, likeliest(borrower.statements())),
             (0.5, likeliest(borrower.expressions())),
@@ -125,4 +128,19 @@ class _Search:
         return grades if sum(grades) > sum(before) else None
 
     def _is_a_mend(self, candidate: Code) -> bool:
-        return keeps_their_work(self._original, candidate) and self._judge.passes_the_tests(candidate.text)
+        return (
+            keeps_their_work(self._original, candidate)
+            and not self._has_a_whole_answer_pasted_in(candidate)
+            and self._judge.passes_the_tests(candidate.text)
+        )
+
+    def _has_a_whole_answer_pasted_in(self, candidate: Code) -> bool:
+        """A `return` that is right by itself would mend anything, so it shows nothing about where."""
+        own = outline_of(self._original.text, self._question)
+        if not own or len(own.rows) == 1:
+            return False
+        for text in (candidate.line_from(origin).strip() for origin in candidate.advice):
+            alone = f"{candidate.text}\ndef {self._question}({ast.unparse(own.function.args)}):\n {text}"
+            if text.startswith("return") and min(self._judge.grades(alone)) == RIGHT:
+                return True
+        return False

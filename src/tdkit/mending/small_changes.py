@@ -118,7 +118,9 @@ def deleting(code: Code, statement: ast.stmt, block: list[ast.stmt]) -> Change:
 
 def within(parent: ast.AST, text: str) -> str:
     """In brackets wherever the expression around it might bind more tightly."""
-    needs_none = isinstance(parent, ast.stmt | ast.keyword | ast.Slice) or text.isidentifier()
+    needs_none = (
+        isinstance(parent, ast.stmt | ast.keyword | ast.Slice) or text.isidentifier() or text.isdigit()
+    )
     return text if needs_none else f"({text})"
 
 
@@ -152,6 +154,10 @@ def _other_expressions(node: Any, parent: ast.AST) -> Iterator[tuple[str, str]]:
                 for sign in _COMPARISONS[type(op)]:
                     chain = zip([*signs[:index], sign, *signs[index + 1 :]], sides[1:], strict=True)
                     yield " ".join([sides[0], *map(" ".join, chain)]), advice.OPERATOR
+            if all(isinstance(side, ast.Name | ast.Subscript) for side in (left, *rights)) and len(ops) == 1:
+                yield from (
+                    (f"{sides[0]}[{at}] {signs[0]} {sides[1]}[{at}]", advice.TOO_LITTLE) for at in (0, 1)
+                )
         case ast.BinOp(left=left, op=ast.Sub() | ast.Div() | ast.Add() | ast.Pow() as op, right=right):
             yield ast.unparse(ast.BinOp(right, op, left)), advice.REWRITE
         case ast.BinOp(left=left, op=ast.BitXor(), right=right):
