@@ -3,6 +3,7 @@
 Every string here is plain text unless it says otherwise, and any of them may hold a student's words.
 """
 
+import re
 from pathlib import Path
 from typing import Any, Literal
 
@@ -10,6 +11,8 @@ from msgspec import Struct
 from msgspec.structs import force_setattr, replace
 
 Kind = Literal["code", "number", "choice", "written"]
+PICTURE = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+")
+"""The only pictures that are kept and shown. An SVG could hold a script."""
 Edit = tuple[tuple[str, str], ...]
 """Replacements in a reference's source, all made at once."""
 
@@ -23,6 +26,8 @@ class Submission(Struct, frozen=True):
     """Each file's name as handed in (relative, with / between folders), and where its bytes are."""
     chosen: str | None = None
     """The notebook that staff picked. It is graded even if it looks like another term's or assignment's."""
+    is_solution: bool = False
+    """Staff's own: the provided cells are all run too, and one that fails needs attention."""
 
 
 class WrongAnswer(Struct, frozen=True):
@@ -199,6 +204,8 @@ class QuestionResult(Struct, omit_defaults=True):
     notes: list[str] = []
     checks: list[CriterionResult] = []
     """The visible checks, 1 or 0 out of 1 each, when they were asked for. They carry no points."""
+    pictures: dict[str, str] = {}
+    """Each data: address, by the address that the answer's Markdown gives for it."""
 
     def feedback(self) -> str:
         """All that there is to tell the student, as plain text."""

@@ -143,7 +143,11 @@ ATTENTION = {
         "newer Python",
     ),
     "number-beside-newer-syntax": lambda: (value(WRONG, NEWER + RIGHT), "stale_by_hand", "newer Python"),
-    "number-below-a-package": lambda: (value(WRONG, f"import torch\n{RIGHT}"), "stale_by_hand", "torch"),
+    "number-below-a-package": lambda: (
+        value(WRONG, f"import tensorflow\n{RIGHT}"),
+        "stale_by_hand",
+        "tensorflow",
+    ),
 }
 
 WRONG_ANSWERS = {
@@ -151,7 +155,10 @@ WRONG_ANSWERS = {
     "second-guess-below-an-error": lambda: (value(WRONG, f"1 / 0\n{RIGHT}"), "stale_by_hand"),
     "first-guess": lambda: (value(RIGHT, WRONG), "stale_by_hand"),
     "misspelt-attribute": lambda: (Draft().q_does("import numpy as np\nnp.maximun(1, 2)"), "q_update"),
-    "wrong-below-a-package": lambda: (Draft().answer("q_update", f"import torch\n{STALE_Q}"), "q_update"),
+    "wrong-below-a-package": lambda: (
+        Draft().answer("q_update", f"import tensorflow\n{STALE_Q}"),
+        "q_update",
+    ),
     "wrong-beside-an-extension": lambda: (Draft().q_does("aplha").at_end("%load_ext nonesuch"), "q_update"),
     "bad-quotes-on-our-python": lambda: (
         on_python("3.11.2", Draft().q_does("show({'a': 1})").before("q_update", NEWER)),

@@ -156,8 +156,14 @@ FULL_MARKS = {
         Draft().answer("q_update", f"%%writefile mine.py\n{RIGHT_Q}").after("q_update", "%run mine.py"),
         "",
     ),
-    "shell-escape": lambda: (Draft().answer("q_update", f"!ls\n%pip install torch\n{RIGHT_Q}"), "do nothing"),
-    "unused-package": lambda: (Draft().answer("q_update", f"import torch, math\n{RIGHT_Q}math.pi"), "torch"),
+    "shell-escape": lambda: (
+        Draft().answer("q_update", f"!ls\n%pip install tensorflow\n{RIGHT_Q}"),
+        "do nothing",
+    ),
+    "unused-package": lambda: (
+        Draft().answer("q_update", f"import tensorflow, math\n{RIGHT_Q}math.pi"),
+        "tensorflow",
+    ),
     "colab-leftovers": lambda: (
         Draft().answer(
             "q_update", f"from google.colab import drive\ndrive.mount('/content/drive')\n{RIGHT_Q}"
@@ -215,7 +221,10 @@ ATTENTION = {
 }
 
 ONE_NEEDS_ATTENTION = {
-    "needed-package": lambda: (Draft().q_does("torch.tensor(1)").before("q_update", "import torch"), "torch"),
+    "needed-package": lambda: (
+        Draft().q_does("tensorflow.tensor(1)").before("q_update", "import tensorflow"),
+        "tensorflow",
+    ),
     "package-inside": lambda: (Draft().q_does("import tqdm_x"), "tqdm_x"),
     "drive-file": lambda: (
         Draft().q_does("k").before("q_update", "k = open('/content/drive/k.txt')"),

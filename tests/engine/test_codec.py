@@ -5,6 +5,7 @@ import random
 
 import msgspec
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -85,6 +86,13 @@ def test_forged_arrays_are_refused(content):
         decode(msgspec.msgpack.encode(msgspec.msgpack.Ext(5, msgspec.msgpack.encode(content))))
 
 
+@pytest.mark.parametrize("column", [[[], "float64"], [[1, 2], "U99999999"]])
+def test_a_forged_table_is_refused(column):
+    forged = ["pandas", "frame", [column], flatten(pd.RangeIndex(2)), ["a"]]
+    with pytest.raises(ValueError, match="not a"):
+        decode(pack(msgspec.msgpack.Ext(9, pack(forged))))
+
+
 def test_close_never_raises_whatever_the_shape():
     shapes = [
         None,
@@ -104,3 +112,33 @@ def test_close_never_raises_whatever_the_shape():
     rng = random.Random(0)
     for _ in range(500):
         assert close(rng.choice(shapes), rng.choice(shapes)) in (True, False)
+
+
+FRAME = pd.DataFrame(
+    {
+        "kind": pd.Categorical(["a", None, "b"], ordered=True),
+        "name": ["x", None, "z"],
+        "count": pd.array([1, None, 3], "Int64"),
+        "when": pd.date_range("2027-01-01", periods=3, tz="Europe/Paris"),
+        "bin": pd.cut([1, 5, 9], 2),
+        "mixed": [[1], "a", 2.5],
+        "value": np.float32([1, np.nan, 3]),
+    }
+)
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        FRAME,
+        FRAME[:0],
+        FRAME[::-2],
+        FRAME.set_index("when"),
+        FRAME.groupby(["kind", "name"])[["value"]].agg(["min", "max"]),
+        pd.DataFrame([[1, 2]], pd.period_range("2027", periods=1, freq="M"), ["a", "a"]),
+    ],
+)
+def test_a_table_arrives_as_a_real_one(frame):
+    pd.testing.assert_frame_equal(sent(frame), frame, check_index_type=True)
+    pd.testing.assert_series_equal(sent(frame.iloc[:, 0]), frame.iloc[:, 0])
+    assert sent(frame.dtypes).astype(str).tolist()[-1] == str(frame.dtypes.iloc[-1])

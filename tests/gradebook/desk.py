@@ -68,6 +68,7 @@ class Desk:
             contextlib.redirect_stdout(out),
             contextlib.redirect_stderr(out),
             mock.patch.object(sys, "argv", ["tdkit", *map(str, args)]),
+            mock.patch("tdkit.cli.release.faults_of_solution", return_value=[]),
             mock.patch("tdkit.grading.grade_all", self.grade_all),
         ):
             try:

@@ -1,10 +1,14 @@
 """The student's prose reaches a marker from anywhere, and the handout's never does."""
 
+import re
+
 import pytest
 
-from tdkit.notebook.written import OTHER_PROSE
+from tdkit.notebook.document import read_notebook
+from tdkit.notebook.written import OTHER_PROSE, find_written_answers
+from tdkit.reports.prose import prose
 from tests.engine.drafts import RIGHT_Q, WRITTEN, Draft, handouts
-from tests.notebook.support import essay
+from tests.notebook.support import essay, provided
 
 PROSE = "The first number says the move's worth if the robot is greedy afterwards, the other if it explores."
 PLACES = {
@@ -72,3 +76,38 @@ def test_words_added_to_a_line_of_the_prompt_are_the_students():
 def test_other_prose_follows_a_full_answer():
     longer = essay(Draft().answer(WRITTEN, PROSE).at_end("One more thing.", kind="markdown"))
     assert longer == PROSE + OTHER_PROSE + "One more thing."
+
+
+DOT = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+LARGE = DOT[:-2] + "A" * 300_002
+
+
+def with_a_plot(draft):
+    draft.answer(WRITTEN, PROSE).after(WRITTEN, "plt.plot([1, 2])")
+    draft.cells[draft.index(WRITTEN) + 1]["outputs"] = [{"data": {"image/png": f"{DOT}\n"}}]
+    return draft
+
+
+@pytest.mark.parametrize(
+    ("edit", "data"),
+    [
+        (lambda draft: draft.answer(WRITTEN, f"![](data:image/png;base64,{LARGE})\n\n{PROSE}"), LARGE),
+        (lambda draft: draft.answer(WRITTEN, f'<img src="data:image/png;base64,{DOT}"> {PROSE}'), DOT),
+        (
+            lambda draft: draft.answer(
+                WRITTEN, f"![a](attachment:a%20b.png) {PROSE}", attachments={"a b.png": {"image/png": DOT}}
+            ),
+            DOT,
+        ),
+        (with_a_plot, DOT),
+        (lambda draft: draft.answer(WRITTEN, f"![](data:image/svg+xml;base64,{DOT}) {PROSE}"), None),
+        (lambda draft: draft.answer(WRITTEN, f'![](data:image/png;base64,{DOT}"onload="x) {PROSE}'), None),
+    ],
+    ids=["pasted", "tag", "attached", "plot", "svg", "attribute"],
+)
+def test_a_picture_is_drawn_beside_the_prose_if_it_is_safe(edit, data):
+    found = find_written_answers(read_notebook("", bytes(edit(Draft()))), provided())[WRITTEN]
+    html = str(prose(found.text, found.pictures))
+    assert "greedy afterwards" in html and len(found.text) < 500
+    assert re.findall(r'<img src="data:image/png;base64,([^"]*)" alt', html) == ([data] if data else [])
+    assert html.count("<img") == bool(data) and "onload" not in html

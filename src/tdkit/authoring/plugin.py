@@ -1,10 +1,11 @@
-"""The pytest plugin: each question's name is a fixture that gives the function under test.
+"""The pytest plugin: each question's name is a fixture that gives the answer under test.
 
 Under plain pytest that is the reference. While a class is graded, it is the student's.
 """
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
@@ -14,7 +15,9 @@ import numpy as np
 import pytest
 
 from tdkit.course import Assignment, Course, load_course
+from tdkit.course.data import among_files
 from tdkit.course.modules import activate, import_from
+from tdkit.course.reference import is_whole_cell, reference_notebook, sections
 from tdkit.errors import UserError
 from tdkit.sandbox.calls import Function
 
@@ -27,6 +30,8 @@ class FixtureState:
 
     course: Course
     functions: dict[str, Function] = field(default_factory=dict)
+    notebook: Any = None
+    """If not the reference's."""
     failed: set[str] = field(default_factory=set)
     public_seed: bool = False
     """While inputs are gathered that may be shown, which the course's seed must play no part in."""
@@ -66,6 +71,14 @@ def pytest_configure(config: pytest.Config) -> None:
     config.pluginmanager.register(questions)
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, object, object]:
+    assignments = item.config.stash[FIXTURE_STATE].course.assignments.values()
+    owner = next((each for each in assignments if item.path.is_relative_to(each.autograder)), None)
+    with among_files(owner) if owner else nullcontext():
+        return (yield)
+
+
 def pytest_runtest_setup(item: pytest.Item) -> None:
     # An earlier test may have loaded another course, whose modules have the same names.
     activate(item.config.stash[FIXTURE_STATE].course)
@@ -82,11 +95,26 @@ def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool 
 
 def _question_fixture(name: str) -> Any:
     @pytest.fixture(name=name)
-    def function_under_test(request: pytest.FixtureRequest) -> Function:
-        functions = request.config.stash[FIXTURE_STATE].functions
-        return functions[name] if name in functions else getattr(request.getfixturevalue("reference"), name)
+    def answer_under_test(request: pytest.FixtureRequest) -> Any:
+        state = request.config.stash[FIXTURE_STATE]
+        if name in state.functions:
+            return state.functions[name]
+        names = request.getfixturevalue("notebook")
+        is_cell = is_whole_cell(name, sections(state.assignment(request.path)).get(name))
+        return names if is_cell else getattr(names, name)
 
-    return function_under_test
+    return answer_under_test
+
+
+@pytest.fixture
+def notebook(request: pytest.FixtureRequest) -> Any:
+    """Has the notebook's other names as attributes."""
+    state = request.config.stash[FIXTURE_STATE]
+    if state.notebook is not None:
+        return state.notebook
+    assignment = state.assignment(request.path)
+    question = next((name for name in request.fixturenames if name in assignment.settings.points), "")
+    return reference_notebook(assignment, question)
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ from tdkit.errors import UserError
 from tdkit.files import write_if_changed
 from tdkit.gradebook import open_gradebook
 from tdkit.handout import build_handout, leaks, notebook_bytes
+from tdkit.verify.notebooks import faults_of_solution
 
 
 @click.command()
@@ -26,7 +27,7 @@ def command(assignment: Assignment) -> None:
 def release(assignment: Assignment) -> Path:
     materials = load_materials(assignment)
     handout = build_handout(materials)
-    if found := leaks(materials, handout):
+    if found := leaks(materials, handout) or faults_of_solution(materials, handout):
         raise UserError(f"Nothing was released. {' '.join(found)}")
     with open_gradebook(assignment.course) as gradebook:
         gradebook.record_release(assignment, [question.info for question in materials.questions.values()])

@@ -3,20 +3,26 @@
 import ast
 import json
 import re
+import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, Literal
+from urllib.parse import unquote
 
 import msgspec
 import numpy as np
 
-from tdkit.authoring import Function, Mistake, Number, Sheet, Written, show
+from tdkit.authoring import Mistake, Number, Sheet, Written, show
 from tdkit.authoring.answers import Answer
 from tdkit.course import Assignment
+from tdkit.course.data import files_named, with_pictures_attached
 from tdkit.course.modules import describe_fault, import_from
 from tdkit.course.names import bound_names, imported_modules
+from tdkit.course.reference import is_whole_cell, sections
 from tdkit.errors import UserError
 from tdkit.results import Kind, QuestionInfo
 
@@ -34,6 +40,8 @@ NEEDS_SET_UP = (
     '("Run Set-up, at the top, and the other cells above this one.")'
 )
 
+MAGIC = re.compile(r"(?m)^([ \t]*)([%!][A-Za-z%].*|\?[\w.]+|[\w.]+\?\??) *$")
+IMPORT = re.compile(r"(?m)^[ \t]*(?:import|from(?= \S+ import)) +(\w[\w.]*)")
 _PLACEHOLDER = re.compile(r"\{\{\s*([A-Za-z_]\w*)\s*\}\}")
 
 
@@ -55,14 +63,21 @@ class SourceCell:
     def statements(self) -> list[ast.stmt]:
         if self.kind != "code":
             return []
-        python = re.sub(r"(?m)^([ \t]*)[%!][A-Za-z%].*", r"\1pass", self.source)
-        try:
-            return ast.parse(self.source).body
-        except SyntaxError:
-            return ast.parse(python).body
+        python = MAGIC.sub(r"\1pass", self.source)
+        for source in (self.source, python):
+            with suppress(SyntaxError):
+                return ast.parse(source).body
+        # A stub may be left unfinished, and a cell may be there to show an error.
+        is_excused = self.section or "raises-exception" in self.tags or self.source.startswith("%%")
+        return [] if is_excused else ast.parse(python).body
 
     def tagged(self, prefix: str) -> list[str]:
         return [tag.removeprefix(prefix) for tag in self.tags if tag.startswith(prefix)]
+
+    @property
+    def section(self) -> str:
+        """The part of the solution that takes the place of the whole cell, if it names one."""
+        return "".join(self.tagged("answer:")[:1])
 
 
 @dataclass(frozen=True)
@@ -71,6 +86,8 @@ class Question:
     cell: SourceCell
     answer: Answer | None
     """None for a code question."""
+    form: Literal["function", "object", "cell", ""] = ""
+    """What a code question's tests get: a function, a class or variable, or the notebook up to its cell."""
 
     @property
     def id(self) -> str:
@@ -86,16 +103,56 @@ class Materials:
     """In the notebook's order."""
     helpers: dict[str, str]
     """The source of each module that the handout carries, by module name."""
+    sections: dict[str, str]
+    """The solution's answers for whole cells."""
+
+    @cached_property
+    def data(self) -> dict[str, Path]:
+        """The files that the handout carries, by their paths from the notebook."""
+        code = [cell.source for cell in self.cells if cell.kind == "code"]
+        code += [*self.helpers.values(), *_tests(self.assignment, "test_visible.py")]
+        prose = [cell.source for cell in self.cells if cell.kind != "code"]
+        return files_named(self.assignment.notebook.parent, code, prose)
+
+    @cached_property
+    def libraries(self) -> list[str]:
+        """The installed modules that the notebook, its helpers, its reference and its tests import."""
+        sources = [
+            *self.helpers.values(),
+            *_tests(self.assignment, "*.py"),
+            *_read([self.assignment.solution]),
+        ]
+        sources += [cell.source for cell in self.cells if cell.kind == "code"]
+        found = {name for source in sources for name in IMPORT.findall(source)}
+        ours = {
+            "autograder",
+            "solutions",
+            "tdkit",
+            "pytest",
+            "otter",
+            *self.helpers,
+            *sys.stdlib_module_names,
+        }
+        return sorted(name for name in found if name.partition(".")[0] not in ours)
+
+    @cached_property
+    def is_looked_into(self) -> bool:
+        """Tests read more of a notebook than its functions, so any provided statement may matter."""
+        return self.code_questions != self.function_questions or any(
+            re.search(r"[(,]\s*notebook\s*[,)]", source) for source in _tests(self.assignment, "*.py")
+        )
 
     @cached_property
     def solutions(self) -> ModuleType | None:
         return import_from(self.assignment, self.assignment.solution)
 
-    def reference(self, question: str) -> Function:
-        function: Function | None = getattr(self.solutions, question, None)
-        if function is None:
-            raise UserError(f"solutions/{self.assignment.solution.name} defines no function {question}.")
-        return function
+    def reference(self, question: str) -> Any:
+        """None for a whole cell."""
+        if self.questions[question].form == "cell":
+            return None
+        if not hasattr(self.solutions, question):
+            raise UserError(f"solutions/{self.assignment.solution.name} does not define {question}.")
+        return getattr(self.solutions, question)
 
     @cached_property
     def mistakes(self) -> ModuleType | None:
@@ -124,21 +181,29 @@ class Materials:
     def code_questions(self) -> list[str]:
         return [name for name, question in self.questions.items() if question.answer is None]
 
+    @property
+    def function_questions(self) -> list[str]:
+        return [name for name, question in self.questions.items() if question.form == "function"]
+
 
 def load_materials(assignment: Assignment) -> Materials:
     sheet = _load_sheet(assignment)
     off = assignment.settings.points.keys() - assignment.points.keys()
     cells: list[SourceCell] = []
     questions: dict[str, Question] = {}
-    prompt = ""
+    prompt, whole_cells = "", sections(assignment)
     for cell in _read_cells(assignment):
         cell = replace(cell, answers=_stubs_in(assignment, cell))
         if off & set(cell.tagged("for:")) or (cell.answers and off >= set(cell.answers)):
             continue
         if cell.kind == "markdown":
-            cell = replace(
-                cell, source=_fill(assignment, cell, sheet), by_term=bool(_PLACEHOLDER.search(cell.source))
-            )
+            text, linked = with_pictures_attached(assignment.notebook.parent, _fill(assignment, cell, sheet))
+            attached = {name: data for name, data in cell.attachments.items() if name in unquote(text)}
+            by_term = bool(_PLACEHOLDER.search(cell.source))
+            cell = replace(cell, source=text, attachments=attached | linked, by_term=by_term)
+        if cell.section and cell.section not in whole_cells:
+            line = f"# %% answer:{cell.section}"
+            raise _fault(assignment, cell, f"needs a line `{line}` in solutions/{assignment.solution.name}")
         cell = replace(cell, answers=tuple(name for name in cell.answers if name not in off))
         for name in cell.answers:
             if name in questions:
@@ -147,6 +212,8 @@ def load_materials(assignment: Assignment) -> Materials:
                 )
             answer = sheet.answers.get(name)
             questions[name] = Question(_describe(assignment, name, answer, cell, prompt), cell, answer)
+            if answer is None:
+                questions[name] = replace(questions[name], form=_form(name, cell, whole_cells))
         if cell.kind == "markdown" and not cell.answers:
             prompt = cell.source
         cells.append(cell)
@@ -154,7 +221,22 @@ def load_materials(assignment: Assignment) -> Materials:
         raise UserError(
             f"course.toml gives points for {missing[0]}, but {assignment.notebook.name} has no stub for it."
         )
-    return Materials(assignment, cells, questions, _helpers(assignment, cells))
+    return Materials(assignment, cells, questions, _helpers(assignment, cells), whole_cells)
+
+
+def _form(name: str, cell: SourceCell, whole_cells: dict[str, str]) -> Literal["function", "object", "cell"]:
+    if is_whole_cell(name, section := whole_cells.get(name)):
+        return "cell"
+    nodes = ast.parse(section).body if section else cell.statements
+    return "function" if any(isinstance(n, ast.FunctionDef) and n.name == name for n in nodes) else "object"
+
+
+def _tests(assignment: Assignment, pattern: str) -> list[str]:
+    return _read(sorted(assignment.autograder.glob(pattern)))
+
+
+def _read(paths: list[Path]) -> list[str]:
+    return [path.read_text(encoding="utf-8-sig", errors="replace") for path in paths if path.is_file()]
 
 
 def _load_sheet(assignment: Assignment) -> Sheet:
@@ -190,9 +272,8 @@ def _stubs_in(assignment: Assignment, cell: SourceCell) -> tuple[str, ...]:
         names = [name for statement in cell.statements for name in bound_names(statement)]
     except SyntaxError as error:
         raise _fault(assignment, cell, f"has a syntax error on line {error.lineno}") from None
-    return tuple(
-        name for name in dict.fromkeys(names + cell.tagged("written:")) if name in assignment.settings.points
-    )
+    names += [*cell.tagged("written:"), cell.section]
+    return tuple(name for name in dict.fromkeys(names) if name in assignment.settings.points)
 
 
 def _fill(assignment: Assignment, cell: SourceCell, sheet: Sheet) -> str:
@@ -209,15 +290,13 @@ def _describe(
     assignment: Assignment, name: str, answer: Answer | None, cell: SourceCell, prompt: str
 ) -> QuestionInfo:
     points = assignment.points[name]
-    if isinstance(answer, Written) != (cell.kind == "markdown"):
+    if isinstance(answer, Written) != (name in cell.tagged("written:")):
         raise _fault(assignment, cell, f"and questions.py disagree on whether {name} is a written answer")
     if isinstance(answer, Written):
         return QuestionInfo(name, "written", answer.title, points, prompt, tuple(answer.rubric), answer.guide)
     if answer is not None:
         kind: Kind = "number" if isinstance(answer, Number) else "choice"
         return QuestionInfo(name, kind, answer.title, points, prompt)
-    if not any(isinstance(node, ast.FunctionDef) and node.name == name for node in cell.statements):
-        raise _fault(assignment, cell, f"asks for {name}, which is not a function and is not in questions.py")
     return QuestionInfo(name, "code", name, points, prompt)
 
 
@@ -227,6 +306,7 @@ def _helpers(assignment: Assignment, cells: list[SourceCell]) -> dict[str, str]:
     available = {path.stem: path for place in (folder.parent, folder) for path in place.glob("*.py")}
     helpers: dict[str, str] = {}
     wanted = [name for cell in cells for node in cell.statements for name in sorted(imported_modules(node))]
+    wanted += [name for source in _tests(assignment, "test_visible.py") for name in IMPORT.findall(source)]
     for name in wanted:
         if name in available and name not in helpers:
             helpers[name] = available[name].read_text(encoding="utf-8-sig")

@@ -90,6 +90,12 @@ class Assignment:
         return self.course.data / "release" / self.name / f"{self.name}.ipynb"
 
     @property
+    def patience(self) -> float:
+        """Seconds after which the reference is taken never to end. It may have libraries to load first."""
+        limits = self.course.settings.limits
+        return max(limits.question_seconds, limits.submission_seconds / 4)
+
+    @property
     def stamp(self) -> str:
         """Marks a handout as this assignment's and this term's, without giving away the seed."""
         return f"tdkit-handout:{self.name}:{self.derive_seed('stamp') >> 80:012x}"

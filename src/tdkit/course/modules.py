@@ -1,13 +1,18 @@
 """Imports a course's own Python: its solutions, its autograder and the modules beside its notebooks."""
 
 import importlib
+import signal
 import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from types import ModuleType
 
+from tdkit.course.data import among_files
 from tdkit.course.model import Assignment, Course
 from tdkit.errors import UserError
+from tdkit.sandbox.calls import Stopped
 
 _active: list[str] = []
 _set_aside: dict[str, dict[str, ModuleType]] = {}
@@ -37,10 +42,28 @@ def import_from(assignment: Assignment, path: Path) -> ModuleType | None:
         return None
     root = assignment.course.root
     activate(assignment.course)
+    name = ".".join(path.relative_to(root).with_suffix("").parts)
     try:
-        return importlib.import_module(".".join(path.relative_to(root).with_suffix("").parts))
+        with nullcontext() if name in sys.modules else among_files(assignment):
+            return importlib.import_module(name)
     except Exception as error:
         raise UserError(f"{path.relative_to(root)} cannot be loaded: {describe_fault(error)}") from error
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Raises `Stopped` in staff's code, which runs in this process, after that much processor time."""
+
+    def stop(*_: object) -> None:
+        raise Stopped("time", f"does not finish in {seconds:g} seconds")
+
+    before = signal.signal(signal.SIGVTALRM, stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
 
 
 def describe_fault(error: BaseException) -> str:

@@ -38,6 +38,31 @@ def used_names(node: ast.AST) -> set[str]:
     return (read - (local - shared)).union(*map(used_names, outside))
 
 
+def changed_names(node: ast.stmt) -> set[str]:
+    """Those whose items or attributes it sets, that it deletes, or whose method it calls for its effect."""
+    if isinstance(node, _DEFINITIONS):
+        return set()
+    parts = list(ast.walk(node))
+    calls = [part.value for part in parts if isinstance(part, ast.Expr) and isinstance(part.value, ast.Call)]
+    return set_through(node) | {root_name(call) for call in calls if isinstance(call.func, ast.Attribute)}
+
+
+def set_through(node: ast.stmt) -> set[str]:
+    targets = (part for part in ast.walk(node) if isinstance(part, ast.Attribute | ast.Subscript | ast.Name))
+    return {
+        root_name(target)
+        for target in targets
+        if isinstance(target.ctx, ast.Del)
+        or (isinstance(target.ctx, ast.Store) and not isinstance(target, ast.Name))
+    }
+
+
+def root_name(node: ast.expr | None) -> str:
+    while isinstance(node, ast.Call | ast.Attribute | ast.Subscript):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return node.id if isinstance(node, ast.Name) else ""
+
+
 def imported_modules(node: ast.AST) -> set[str]:
     modules: set[str] = set()
     for child in ast.walk(node):

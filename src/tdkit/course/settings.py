@@ -16,7 +16,7 @@ from tdkit.errors import UserError
 from tdkit.sandbox.limits import Limits
 
 ASSIGNMENT_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
-_RESERVED = ("seed", "rng", "reference", "passed", "grader", "request", "tmp_path")
+RESERVED = ("seed", "rng", "reference", "notebook", "passed", "grader", "request", "tmp_path")
 
 Percent = Annotated[float, Meta(ge=0, le=100)]
 T = TypeVar("T")
@@ -84,7 +84,7 @@ def _assignment(name: str, table: Any, zone: ZoneInfo, late: LatePolicy) -> Assi
     for question, points in settings.points.items():
         if not (question.isascii() and question.isidentifier()) or keyword.iskeyword(question):
             raise _fault(f"{where}.points", f"{question!r} is not a Python name")
-        if question in _RESERVED:
+        if question in RESERVED:
             raise _fault(f"{where}.points", f"{question!r} is a name that tdkit or pytest uses")
         if points is not False and not (type(points) in (int, float) and 0 <= points <= 1e6):
             raise _fault(f"{where}.points.{question}", f"expected points from 0 up, or false; got {points!r}")

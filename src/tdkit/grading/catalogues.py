@@ -21,6 +21,13 @@ class Diagnosers:
         self.derived = cache(self._derived)
         self.unaided = cache(self._unaided)
 
+    def has_one(self, name: str) -> bool:
+        """Only a function that gives plain data has a catalogue."""
+        if name not in self._materials.function_questions:
+            return False
+        self.tests(name).hidden_calls()
+        return not self.tests(name).gives_objects
+
     def best(self, name: str) -> Diagnoser:
         """A broken mistakes.py costs students only its names. `verify` says what is wrong with it."""
         with suppress(Exception):

@@ -41,6 +41,7 @@ class Execution:
         self.rescued: dict[str, list[CellStatement]] = {}
         """For each answer that counts by a second reading, the statements that give it."""
         self.stops: dict[CellStatement, Stopped] = {}
+        self.slow: set[CellStatement] = set()
         self.notes: list[str] = []
         self.repeatable = True
         self._server = server
@@ -80,7 +81,7 @@ class Execution:
 
     def _read(self, name: str, only: list[CellStatement] | None) -> Value:
         child = self._ready(only, self.allow(self._server.limits.cell_seconds))
-        child.send(Read(name))
+        child.send(Read(name, name not in self.readings.tested))
         return child.receive(Value)
 
     def function(
@@ -151,6 +152,7 @@ class Execution:
             return None
         if is_first or is_second:
             self._record(reply, statements, excused if is_first else ())
+        self.slow.update(slow)
         self._trim(slow, "")
         return reply
 

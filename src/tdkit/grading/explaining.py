@@ -3,8 +3,9 @@
 The child that this runs in must never have seen a hidden case, or it could put one in an error message.
 """
 
+import builtins
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 
 from tdkit.authoring import Raised
 from tdkit.course.materials import Materials
@@ -14,6 +15,7 @@ from tdkit.grading.catalogues import Diagnosers
 from tdkit.grading.execution import HURRY_SECONDS, Execution
 from tdkit.grading.functions import Trial
 from tdkit.grading.missing_answers import check_nothing_lacking, site_of
+from tdkit.grading.sequences import Sequences
 from tdkit.grading.suite import Suite
 from tdkit.notebook.program import Program
 from tdkit.results import CriterionResult, Diagnosis, QuestionResult
@@ -27,6 +29,7 @@ class Explainer:
         self._suite = suite
         self._seconds = materials.assignment.course.settings.limits.question_seconds
         self._diagnosers = diagnosers
+        self._sequences = cache(partial(Sequences, materials, suite))
 
     def explain(self, execution: Execution, trial: Trial, result: QuestionResult) -> None:
         stop = trial.verdicts.stop
@@ -48,7 +51,7 @@ class Explainer:
     def show_uncallable(self, result: QuestionResult, kind: type[Exception]) -> None:
         # The mark stands whatever is wrong with a catalogue.
         with suppress(Exception):
-            if result.diagnosis:
+            if result.diagnosis and self._diagnosers.has_one(result.id):
                 result.diagnosis.examples = self._diagnosers.best(result.id).show_failure_to_call(kind)
 
     def run_checks(self, execution: Execution, name: str) -> tuple[list[CriterionResult], Raised | None]:
@@ -79,20 +82,26 @@ class Explainer:
             return found
 
         diagnosis, error = Diagnosis(), None
-        best, unaided = self._diagnosers.best(result.id), partial(self._diagnosers.unaided, result.id)
-        # An author's catalogue may be broken, or may have no probe that shows this answer's fault.
-        with suppress(Exception):
-            diagnosis, error = diagnose(best)
-        if not diagnosis.behaviour:
-            diagnosis, error = diagnose(unaided())
+        if self._diagnosers.has_one(result.id):
+            # An author's catalogue may be broken, or may have no probe that shows this answer's fault.
+            with suppress(Exception):
+                diagnosis, error = diagnose(self._diagnosers.best(result.id))
+            if not diagnosis.behaviour:
+                diagnosis, error = diagnose(self._diagnosers.unaided(result.id))
+        else:
+            function = execution.function(result.id, execution.allow(self._seconds), trial.only)
+            diagnosis, error = self._sequences(result.id).diagnose(function, trial.verdicts.failed)
         if not diagnosis.behaviour:
             checks, error = self.run_checks(execution, result.id)
             result.notes += [f"Visible check: {c.title} {c.note}".strip() for c in checks if not c.score][:2]
+        if not (error or diagnosis.behaviour) and (hidden := trial.verdicts.escaped):
+            # Its message may hold a hidden case, and so may a name that is not Python's own.
+            error = Raised(hidden.kind if hidden.kind in vars(builtins) else "Exception", sites=hidden.sites)
         if error and error.kind != "Enough":
             diagnosis.error = site_of(error, execution.program)
         if error:
             diagnosis.mistakes = diagnosis.mistakes or mistakes_behind(error)
-        result.diagnosis = diagnosis
+        result.diagnosis = result.diagnosis or diagnosis
         return error
 
     def _explain_stop(
@@ -101,6 +110,8 @@ class Explainer:
         if not stop.is_timeout and stop.cause != "memory":
             result.notes.append(f"Your function {stop}.")
         result.diagnosis = Diagnosis(mistakes_behind(stop), behaviour=stop.cause)
+        if not self._diagnosers.has_one(result.id):
+            return
         # It has had its full time once. This is only to find a case to show.
         brief = Allowance(min(self._seconds, 2 * HURRY_SECONDS) if stop.is_timeout else self._seconds)
         function = execution.function(result.id, brief, trial.only)

@@ -60,6 +60,7 @@ def try_function(
 
     def function() -> RemoteFunction:
         used.append(execution.function(name, allowance, only))
+        used[-1].permitted = suite.permitted.get(name, set())
         return used[-1]
 
     verdicts = run_hidden_tests(suite, name, function)

@@ -45,6 +45,8 @@ class LineFinder:
     def find(self, answer: WrongAnswer, server: Server) -> Diagnosis:
         """The mend, and any mistakes that it tells apart."""
         name, code = answer.question, joined(answer.code)
+        if not self._diagnosers.has_one(name):
+            return Diagnosis(mend=Mend())
         trials = _Trials(
             server, self._suite, self._diagnosers.derived_or_unaided(name), name, self._imports(code)
         )

@@ -10,7 +10,7 @@ from typing import Any
 
 from tdkit.authoring import Function, Outcome, Probe, repeat, run_all
 from tdkit.grading.suite import Criterion, Suite, TestFault
-from tdkit.sandbox.calls import Remote
+from tdkit.sandbox.calls import Remote, is_plain
 
 _MAX_CALLS_A_CRITERION = 300
 
@@ -20,6 +20,8 @@ class QuestionTests:
         self._suite = suite
         self._question = question
         self._reference = reference
+        self.gives_objects = False
+        """Known once calls have been recorded: a result was more than plain data."""
         self.hidden_calls = cache(lambda: self._record(suite.hidden[question]))
 
     def visible_calls(self) -> list[Probe]:
@@ -44,6 +46,7 @@ class QuestionTests:
             recorder = _Recorder(self._reference)
             with suppress(TestFault), self._suite.trying(self._question, recorder):
                 self._suite.failure(criterion, set())
+            self.gives_objects |= recorder.gives_objects
             calls += [Probe(args, criterion.id) for args in recorder.calls]
         return calls
 
@@ -52,22 +55,27 @@ class _Recorder(Remote):
     def __init__(self, reference: Function) -> None:
         self._reference = reference
         self._signature = inspect.signature(reference)
+        self.gives_objects = False
         self.calls: list[tuple[Any, ...]] = []
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         self._note(args, kwargs)
-        return self._reference(*args, **kwargs)
+        result = self._reference(*args, **kwargs)
+        self.gives_objects |= not is_plain(result)
+        return result
 
     def run(self, cases: Sequence[Sequence[Any]], times: int | None) -> list[Outcome]:
         for args in cases:
             self._note(args, {})
         if times is None:
-            return run_all(self._reference, cases)
+            outcomes = run_all(self._reference, cases)
+            self.gives_objects |= not all(is_plain(each.result) for each in outcomes[:20])
+            return outcomes
         return [repeat(self._reference, args, times) for args in cases]
 
     def _note(self, args: Sequence[Any], kwargs: dict[str, Any]) -> None:
         """By position, and with defaults filled in. What cannot be copied or passed so is left out."""
-        with suppress(TypeError, copy.Error):
+        with suppress(TypeError, RuntimeError, copy.Error):
             bound = self._signature.bind(*args, **kwargs)
             by_keyword_only = bound.kwargs.keys() & {*kwargs}
             bound.apply_defaults()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from tdkit.course.materials import Materials, SourceCell
 from tdkit.course.reference import reference_source
 from tdkit.grading.execution import Execution
 from tdkit.grading.functions import try_function
@@ -16,22 +17,42 @@ ServerFor = Callable[[Program], Server]
 
 
 def fault_in_the_sandbox(provided: Provided, suite: Suite, server_for: ServerFor, name: str) -> str:
-    """Why no answer to this question could earn full marks, if none could."""
-    assignment = provided.materials.assignment
-    sources = [reference_source(assignment, question) for question in provided.materials.code_questions]
-    cells = [Cell(number, "code", source) for number, source in enumerate(sources, 1)]
+    """Why no answer to this question could earn full marks, if none could. Sets what the suite permits."""
+    materials = provided.materials
+    question = materials.questions[name]
+    cells = [
+        Cell(cell.number, "code", _solved(materials, cell))
+        for cell in materials.cells
+        if cell.kind == "code" and (question.form != "cell" or cell.number <= question.cell.number)
+    ]
     readings = Readings(Notebook(cells, {}, ()), provided)
-    execution = Execution(server_for(readings.first), readings, {}, hurry=False)
+    execution = Execution(server_for(readings.first), readings, materials.data, hurry=False)
+    suite.permitted[name] = None
     try:
         execution.begin()
-        # A reference that leans on other modules of solutions/ cannot be loaded there, which proves nothing.
-        if execution.errors or not execution.read(name).is_function:
+        # A reference that leans on other files of solutions/ cannot be loaded there, which proves nothing.
+        if not materials.sections and any(each.origin == "student" for each in execution.errors):
             return ""
-        seconds = assignment.course.settings.limits.question_seconds
+        seconds = materials.assignment.course.settings.limits.question_seconds
         verdicts = try_function(suite, execution, name, seconds, None).verdicts
     finally:
         execution.retire()
-    if not verdicts.failed or "ModuleNotFoundError" in verdicts.raised:
+    if any(error.kind == "ModuleNotFoundError" and error.sites for error in verdicts.errors):
         return ""
-    cause = f"it {verdicts.stop}" if verdicts.stop else "only plain data and exceptions come back from there"
-    return f"in the sandbox the reference itself fails {', '.join(sorted(verdicts.failed))}: {cause}"
+    suite.permitted[name] = verdicts.asked
+    if not verdicts.failed:
+        return ""
+    raised = verdicts.raised | {error.kind for error in execution.errors.values()}
+    advice = ""
+    if stop := next(iter(execution.stops.values()), verdicts.stop):
+        advice = f". Its code {stop}: see [limits] in course.toml"
+    elif raised & {"PermissionError", "FileNotFoundError"}:
+        advice = ". An answer can read only the files that the handout carries"
+    return f"in the sandbox the reference itself fails {verdicts.reason}{advice}"
+
+
+def _solved(materials: Materials, cell: SourceCell) -> str:
+    if cell.section in materials.sections:
+        return materials.sections[cell.section]
+    names = [name for name in cell.answers if name in materials.code_questions]
+    return "\n".join([reference_source(materials.assignment, name) for name in names]) or cell.source

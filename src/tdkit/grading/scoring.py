@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
 from tdkit.authoring import Function, Raised
+from tdkit.course.modules import describe_fault
 from tdkit.grading.suite import Criterion, Suite
 from tdkit.results import CriterionResult
-from tdkit.sandbox.calls import Stopped
+from tdkit.sandbox.calls import AnswerError, Stopped
 from tdkit.sandbox.remote import RemoteFunction
 
 _NOT_YET = "This counts once the function's main result is right."
@@ -21,6 +22,12 @@ class Verdicts:
     stop: Stopped | None = None
     errors: list[Raised] = field(default_factory=list)
     """What a student's function raised in the criteria that it failed. Their text may hold hidden cases."""
+    escaped: Raised | None = None
+    """The first of those that no test expected."""
+    reason: str = ""
+    """For staff: the first criterion that failed, and why."""
+    asked: set[tuple[str, str]] = field(default_factory=set)
+    """The ways in which the tests wanted to hand values to its objects."""
 
     @property
     def raised(self) -> set[str]:
@@ -37,12 +44,18 @@ def run_hidden_tests(suite: Suite, question: str, function: Callable[[], Functio
         try:
             with suite.trying(question, tried := function()):
                 failure = suite.failure(criterion, verdicts.failed)
-            if failure and isinstance(tried, RemoteFunction):
-                verdicts.errors += tried.errors
+            if isinstance(tried, RemoteFunction):
+                verdicts.asked |= tried.asked
+                verdicts.errors += tried.errors if failure else []
+                if isinstance(failure, AnswerError) and tried.errors:
+                    verdicts.escaped = verdicts.escaped or tried.errors[-1]
+                if failure and not verdicts.reason:
+                    verdicts.reason = f"{criterion.id}: {describe_fault(failure)}"
         except Stopped as stop:
             if stop.concerns_submission:
                 raise
             failure = verdicts.stop = stop
+            verdicts.reason = verdicts.reason or f"{criterion.id}: it {stop}"
         (verdicts.failed if failure else verdicts.met).add(criterion.id)
         if verdicts.stop and verdicts.stop.is_timeout:
             break

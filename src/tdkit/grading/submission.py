@@ -1,15 +1,17 @@
 """Marks one submission from start to end."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
 
 from tdkit.authoring import Written
+from tdkit.authoring.banned import banned_in
 from tdkit.course.materials import Materials
 from tdkit.course.modules import describe_fault
 from tdkit.diagnosis.common import NOT_A_FUNCTION
 from tdkit.grading.catalogues import Diagnosers
+from tdkit.grading.cell_answers import describe_cell_answer, find_cell_answer
 from tdkit.grading.differences import difference_behind
 from tdkit.grading.execution import Execution
 from tdkit.grading.explaining import Explainer, trace_inherited
@@ -79,6 +81,8 @@ class SubmissionGrader:
             result.attention.append(f"The notebook {spent} before all of it was graded.")
         finally:
             execution.retire()
+        if submission.is_solution:
+            result.attention += _provided_cell_that_fails(execution, self._materials)
         result.repeatable &= execution.repeatable
         notes = list(dict.fromkeys([*notebook.notes, *_notes_on_running(execution), *execution.notes]))
         result.notes += notes[:_MAX_NOTES]
@@ -91,6 +95,7 @@ class SubmissionGrader:
         for mark in result.questions:
             if found := notebook.written.get(mark.id):
                 mark.answer, mark.answered = found.text, bool(found.text)
+                mark.pictures = found.pictures
                 mark.score = None if found.text else 0.0
                 mark.notes += filter(
                     None, [found.note if found.text else "No answer was found: it is blank or missing."]
@@ -104,6 +109,9 @@ class SubmissionGrader:
         # Numbers and choices are read first, before any function has had a chance to alter them.
         for name in sorted(marks, key=lambda name: name in self._suite.hidden):
             with _attending(result, marks[name]):
+                if self._materials.questions[name].form == "cell":
+                    found[name] = self._mark_cell(execution, marks[name])
+                    continue
                 found[name] = self._find(execution, name, None)
                 if self._is_final(name, found[name]):
                     self._score(execution, execution.as_run, found[name], marks[name])
@@ -122,7 +130,7 @@ class SubmissionGrader:
                     raise TestFault(faults[name])
                 if self._visible:
                     marks[name].checks = self._explainer.run_checks(execution, name)[0]
-                if trial.verdicts.failed:
+                if trial.verdicts.failed and marks[name].answered:
                     self._explain(execution, trial, marks[name], result)
                     check_nothing_lacking(execution, name)
                     if any(map(difference_behind, trial.verdicts.errors)):
@@ -138,9 +146,45 @@ class SubmissionGrader:
             if stop.concerns_submission:
                 raise
             return stop
-        if name in self._suite.hidden and value.is_function:
-            return try_function(self._suite, execution, name, self._limits.question_seconds, only)
+        is_object = self._materials.questions[name].form == "object"
+        if name in self._suite.hidden and (value.defined if is_object else value.is_function):
+            return self._try(execution, name, only)
         return value
+
+    def _try(self, execution: Execution, name: str, only: list[CellStatement] | None) -> Trial:
+        trial = try_function(self._suite, execution, name, self._limits.question_seconds, only)
+        if not trial.verdicts.asked or name in self._suite.permitted:
+            return trial
+        # The first answer with objects: only now is it worth learning what the reference's are handed.
+        execution.retire()
+        self._fault_in_the_sandbox(name)
+        return self._try(execution, name, only)
+
+    def _mark_cell(self, execution: Execution, mark: QuestionResult) -> Found:
+        name, question = mark.id, self._materials.questions[mark.id]
+        if name in self._suite.faults:
+            raise TestFault(self._suite.faults[name])
+        answer = find_cell_answer(question, execution.readings.notebook, self._provided, execution.as_run)
+        names, only = self._suite.names_read(name), answer.program.statements
+        # The notebook is loaded again for each such question, so without what is slow and plays no part.
+        spare = execution.slow - {*answer.program.needed_for(names)}
+        only = execution.rescued[name] = [s for s in only if s not in spare or s.cell in answer.cells]
+        trial = Trial(only, Verdicts()) if answer.is_blank else self._try(execution, name, only)
+        if not answer.is_blank:
+            mark.criteria = award(self._suite.hidden[name], trial.verdicts, mark.max_score)
+        mark.score = total(mark.criteria)
+        is_right = not (answer.is_blank or trial.verdicts.failed)
+        describe_cell_answer(answer, names, execution, mark, is_right=is_right)
+        self._apply_bans(answer.program, names, mark)
+        return trial
+
+    def _apply_bans(self, program: Program, names: Iterable[str], mark: QuestionResult) -> None:
+        if bans := self._materials.questions[mark.id].cell.tagged("bans:"):
+            # What the handout provides may use them. Its imports still say what a name stands for.
+            own = (s.statement for s in program.statements if s.origin == "student" or s.statement.imports)
+            if used := banned_in([node for each in own for node in each.nodes], names, bans):
+                mark.score, mark.criteria = 0.0, []
+                mark.notes.append(f"It uses {', '.join(used)}, which is banned here, so it earns nothing.")
 
     def _is_final(self, name: str, found: Found) -> bool:
         """A function with full marks; or any value for a number or a choice, so two guesses earn nothing."""
@@ -184,6 +228,7 @@ class SubmissionGrader:
         elif isinstance(found, Trial):
             mark.criteria = award(self._suite.hidden[name], found.verdicts, mark.max_score)
             mark.score = total(mark.criteria)
+            self._apply_bans(program, [name], mark)
         elif not found.defined:
             explain_absence(execution, mark, is_function=key is None)
             self._explainer.show_uncallable(mark, NameError)
@@ -224,6 +269,21 @@ def _attending(result: Result, mark: QuestionResult) -> Iterator[None]:
             result.attention.append(f"A fault in our tests of {mark.id}, not in the student's work: {reason}")
         else:
             result.attention.append(str(reason))
+
+
+def _provided_cell_that_fails(execution: Execution, materials: Materials) -> list[str]:
+    """The first, unless that is for want of something that students have, as later ones then may be."""
+    excused = {cell.id for cell in materials.cells if "raises-exception" in cell.tags}
+    numbers = {cell.id: cell.number for cell in materials.cells}
+    for each, error in execution.first_errors.items():
+        cell = execution.readings.notebook.cells[each.cell - 1].id
+        if each.origin == "example" and each.cell and cell not in excused:
+            if difference_behind(error) and error.kind != "FileNotFoundError":
+                break
+            return [
+                f"Cell {numbers.get(cell, cell)} would stop for every student. {error.kind}: {error.message}"
+            ]
+    return []
 
 
 def _notes_on_running(execution: Execution) -> Iterator[str]:

@@ -11,13 +11,16 @@ from typing import Any, TypeVar
 
 import numpy as np
 import pytest
+from _pytest.tmpdir import tmppath_result_key
 
 from tdkit.authoring.plugin import FIXTURE_STATE, FIXTURES, FixtureState
+from tdkit.course.data import among_files
 from tdkit.course.materials import Materials
-from tdkit.course.modules import describe_fault
+from tdkit.course.modules import describe_fault, time_limit
 from tdkit.errors import UserError
-from tdkit.sandbox.calls import WRONG_VALUE_ERRORS, AnswerError, Enough, Function
-from tdkit.sandbox.changes import Undoable
+from tdkit.sandbox import randomness
+from tdkit.sandbox.calls import WRONG_VALUE_ERRORS, AnswerError, Enough, Function, Remote, Stopped
+from tdkit.sandbox.changes import Undoable, close_figures
 
 T = TypeVar("T")
 _UNUSED_PLUGINS = (
@@ -50,6 +53,9 @@ class Suite:
         """By question: a hidden test that the reference itself fails."""
         self.idle: list[str] = []
         """Tests that take no question, and so mark nothing."""
+        self.permitted: dict[str, set[tuple[str, str]] | None] = {}
+        """By question, once known: how the tests hand values to the reference's objects. None allows all."""
+        self._functions = materials.function_questions
         self._trying: Undoable | None = None
         self._parameters: dict[pytest.Function, dict[str, Any]] = {}
         self._fixtures = session.config.stash[FIXTURE_STATE]
@@ -72,9 +78,15 @@ class Suite:
             return
         (question,) = asked
         is_visible = test.path.name.startswith("test_visible")
-        if not is_visible:
-            with self.trying(question, materials.reference(question)):
-                error = self._run(test)
+        if not is_visible and "does not finish" not in self.faults.get(question, ""):
+            try:
+                with (
+                    self.trying(question, materials.reference(question)),
+                    time_limit(materials.assignment.patience),
+                ):
+                    error = self._run(test)
+            except Stopped as stop:
+                error, self.faults[question] = None, f"in {test.name} the reference {stop}"
             if isinstance(error, pytest.skip.Exception):
                 return
             if error:
@@ -88,12 +100,20 @@ class Suite:
 
     @contextmanager
     def trying(self, question: str, function: Function) -> Iterator[None]:
-        """Makes the question's fixture give this function."""
-        self._fixtures.functions[question] = self._trying = Undoable(function)
+        """Makes the question's fixture give this function, or else what the notebook behind it holds."""
+        if question in self._functions:
+            self._fixtures.functions[question] = self._trying = Undoable(function)
+        self._fixtures.notebook = _notebook_behind(question, function)
         try:
             yield
         finally:
             self._fixtures.functions.clear()
+            self._fixtures.notebook = None
+
+    def names_read(self, question: str) -> set[str]:
+        """Every attribute and global that its hidden tests name."""
+        tests = (test for criterion in self.hidden[question] for test in criterion.tests)
+        return {name for test in tests for name in test.function.__code__.co_names}
 
     @contextmanager
     def under_a_public_seed(self) -> Iterator[None]:
@@ -108,13 +128,16 @@ class Suite:
         self._fixtures.failed = failed_before
         for test in criterion.tests:
             error = self._run(test)
-            if isinstance(error, _FAILURES):
+            # A test may also say so with `raise Exception("...")`, or with an exception of its own.
+            if isinstance(error, _FAILURES) or (error and _is_a_verdict(error)):
                 return error
             if error:
                 raise TestFault(f"{test.name} raised {describe_fault(error)}") from error
         return None
 
     def _run(self, test: pytest.Function) -> BaseException | None:
+        randomness.seed()
+        close_figures()
         try:
             if test in self._arguments:
                 self._call_directly(test)
@@ -136,6 +159,8 @@ class Suite:
                 test.callspec.params.update(copy.deepcopy(pristine))
         # pytest has no public way to run a collected test twice; this gives it new fixtures.
         test._initrequest()
+        # `tmp_path` ends by looking up how the test went, in a report that is never made here.
+        test.stash[tmppath_result_key] = {}
         try:
             hooks.pytest_runtest_setup(item=test)
             test.runtest()
@@ -150,6 +175,24 @@ class Suite:
         if "rng" in arguments:
             arguments["rng"] = np.random.default_rng(arguments["seed"])
         test.function(**{name: arguments[name] for name in _parameters(test.function)})
+
+
+class _Names:
+    def __init__(self, names: dict[str, Any]) -> None:
+        self.__dict__ = names
+
+
+def _notebook_behind(question: str, function: Function) -> Any:
+    """A student's, or the globals of a changed copy of the reference."""
+    if isinstance(function, Remote):
+        return getattr(function, "notebook", None)
+    names = inspect.unwrap(function).__globals__ if inspect.isfunction(function) else {}
+    return _Names(names) if names and names.get(question) is function else None
+
+
+def _is_a_verdict(error: BaseException) -> bool:
+    kind = type(error)
+    return kind is Exception or (kind.__module__ != "builtins" and kind.__bases__ == (Exception,))
 
 
 def _is_plain(test: pytest.Function, ours: set[str]) -> bool:
@@ -220,7 +263,7 @@ def with_suite(materials: Materials, work: Callable[[Suite], T]) -> T:
     options = [str(assignment.autograder), "-c", os.devnull, f"--rootdir={root}", f"--confcutdir={root}"]
     options += ["--assert=plain", "--disable-plugin-autoload", "-ptdkit.authoring.plugin"]
     options += [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
-    with pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch, among_files(assignment):
         for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
             patch.delenv(name, raising=False)
         status = pytest.main(options, plugins=[driver])

@@ -54,7 +54,10 @@ class Servers:
 
     def _start(self, *, heavy: bool) -> Server:
         helpers = self._materials.helpers
-        preload = [*_HEAVY.values(), *helpers] if heavy else []
+        preload = [name for name in self._materials.libraries if name.partition(".")[0] not in _HEAVY]
+        # PyTorch imports this when the first optimizer is made, which takes seconds.
+        preload += ["torch._dynamo"] if "torch" in preload else []
+        preload += [*_HEAVY.values(), *helpers] if heavy else []
         server = Server(self._materials.assignment.course.settings.limits, self._private, helpers, preload)
         self._cleanup.callback(server.close)
         return server

@@ -1,6 +1,7 @@
 """Writes answers into a handout, as a student would."""
 
 import json
+import math
 from collections.abc import Mapping
 
 from tdkit.authoring import Choice, Choices, Matching, Number, Written, show
@@ -15,7 +16,9 @@ def right_answers(materials: Materials) -> dict[str, str]:
     """Each question's reference answer: code, or Markdown for a written one."""
     answers = {}
     for name, question in materials.questions.items():
-        if question.answer is None:
+        if question.cell.section:
+            answers[name] = materials.sections[question.cell.section]
+        elif question.answer is None:
             materials.reference(name)  # Says so if there is none.
             answers[name] = reference_source(materials.assignment, name)
         elif isinstance(question.answer, Written):
@@ -30,9 +33,17 @@ def fill_in(materials: Materials, handout: Notebook, answers: Mapping[str, str])
     # One trip through JSON is the quickest deep copy.
     filled: Notebook = json.loads(json.dumps(handout))
     stubs = stub_cells(materials, filled)
+    # Cells that students write and that carry no points go with the first answer below them.
+    last: float = max((materials.questions[name].cell.number for name in answers), default=0)
+    last = math.inf if answers.keys() == materials.questions.keys() else last
+    unmarked = {c.id: c.section for c in materials.cells if c.section and not c.answers and c.number < last}
+    for cell in filled["cells"]:
+        cell["source"] = materials.sections.get(unmarked.get(cell["id"], ""), cell["source"])
     for name in answers:
         source = materials.questions[name].cell
-        stubs[name]["source"] = answers[name] if len(source.answers) == 1 else _spliced(source, answers)
+        stubs[name]["source"] = (
+            answers[name] if source.section or len(source.answers) == 1 else _spliced(source, answers)
+        )
     return filled
 
 

@@ -19,7 +19,7 @@ def build_handout(materials: Materials, *, hints: bool = True) -> Notebook:
     """The hints take most of the time, and a notebook that is made only to be graded needs none."""
     visible = VisibleTests(materials)
     checked = checked_questions(materials, visible)
-    for name in materials.code_questions:
+    for name in materials.function_questions:
         if hints and name in checked:
             checked[name]["hints"] = visible.hints(name)
     set_up = _generated("setup", "code", set_up_source(materials, visible, checked))
@@ -56,7 +56,7 @@ def new_cell(cell_id: str, kind: str, source: str, **metadata: Any) -> Cell:
 
 
 def _authored(source: SourceCell, questions: list[Question]) -> Cell:
-    is_provided_code = source.kind == "code" and not questions
+    is_provided_code = source.kind == "code" and not (questions or source.section)
     cell = new_cell(source.id, source.kind, _guarded(source.source) if is_provided_code else source.source)
     if source.tags:
         cell["metadata"]["tags"] = list(dict.fromkeys(source.tags))

@@ -1,6 +1,7 @@
 """Looks through a handout, and the files that it carries, for what students must not get."""
 
 import ast
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,8 +9,9 @@ from pathlib import Path
 
 from tdkit.authoring import Number, Written
 from tdkit.authoring.values import close
-from tdkit.course.materials import Materials, Question, SourceCell
+from tdkit.course.materials import NEEDS_SET_UP, Materials, Question, SourceCell
 from tdkit.course.names import bound_names, imported_modules
+from tdkit.course.reference import reference_source
 from tdkit.errors import UserError
 from tdkit.handout.answers import stub_cells
 from tdkit.handout.building import Notebook
@@ -17,6 +19,10 @@ from tdkit.handout.set_up import carried_files
 
 PLACEHOLDER = "*Write your answer here.*"
 _PRIVATE_PACKAGES = {"solutions", "autograder", "tdkit"}
+_MARKERS = re.compile(
+    r"(?m)(#+|===) *BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME|TESTS|TEST CONFIG)\b"
+    r"|\A# *HIDDEN *$|(?<=\S) +# *SOLUTION( NO PROMPT)? *$|^\*\*SOLUTION:?\*\*"
+)
 _TELLING = 24
 """Text with fewer characters than this could turn up by chance."""
 
@@ -37,13 +43,20 @@ def leaks(materials: Materials, handout: Notebook) -> list[str]:
     stubs = stub_cells(materials, handout)
     secrets = list(_secrets(materials))
     numbers = {cell.id: cell.number for cell in materials.cells}
+    unstripped = _nbgraders_solutions(materials)
     for cell in handout["cells"]:
         number = numbers.get(cell["id"])
         place = f"{materials.assignment.notebook.name}: cell {number or cell['id']}"
-        parsed = SourceCell(number or 0, cell["id"], cell["cell_type"], "".join(cell["source"]))
+        tags = tuple(cell["metadata"].get("tags", ()))
+        source = "".join(cell["source"]).removeprefix(f"{NEEDS_SET_UP}\n")
+        parsed = SourceCell(number or 0, cell["id"], cell["cell_type"], source, tags)
         asked = [materials.questions[name] for name, stub in stubs.items() if stub is cell]
         faults = [fault for question in asked for fault in _stub_faults(question, parsed, asked)]
         faults = faults or list(_secrets_in(parsed, secrets))
+        if marker := _MARKERS.search(source):
+            faults.append(f"holds `{marker[0].strip()}`; `tdkit import` reads such a notebook")
+        elif number in unstripped:
+            faults.append("is one of nbgrader's solution cells; `tdkit import` reads such a notebook")
         if cell.get("outputs"):
             faults.append("holds saved output")
         found += [f"{place} {fault}." for fault in faults]
@@ -57,7 +70,21 @@ def leaks(materials: Materials, handout: Notebook) -> list[str]:
     return found
 
 
+def _nbgraders_solutions(materials: Materials) -> set[int]:
+    """With no markers in it, the whole of such a cell is the solution."""
+    cells = json.loads(materials.assignment.notebook.read_bytes())["cells"]
+    return {
+        cell.number
+        for cell in materials.cells
+        if cells[cell.number - 1].get("metadata", {}).get("nbgrader", {}).get("solution")
+        and not (cell.answers or "YOUR CODE HERE" in cell.source or "YOUR ANSWER HERE" in cell.source)
+    }
+
+
 def _stub_faults(question: Question, cell: SourceCell, asked: list[Question]) -> Iterator[str]:
+    # These may hold as much starting code as the author likes, short of the reference.
+    if cell.section or (cell.kind == "code" and isinstance(question.answer, Written)):
+        return
     if isinstance(question.answer, Written):
         if cell.source.strip() != PLACEHOLDER:
             yield f"holds an answer to {question.id}; it should hold only {PLACEHOLDER}"
@@ -65,7 +92,12 @@ def _stub_faults(question: Question, cell: SourceCell, asked: list[Question]) ->
     others = {other.id for other in asked} - {question.id}
     own = [node for node in cell.statements if others.isdisjoint(bound_names(node))]
     own = [node for node in own if not isinstance(node, ast.Import | ast.ImportFrom)]
-    stub = "a docstring and `raise NotImplementedError`" if question.answer is None else "`...`"
+    stub = "a docstring and `raise NotImplementedError`" if question.form == "function" else "`...`"
+    if own and isinstance(own[0], ast.ClassDef):
+        # Some methods may be given.
+        if _body(own[0]) and not any(map(_is_stub, _body(own[0]))):
+            yield f"holds an answer to {question.id}; none of its methods is a stub"
+        return
     if len(own) != 1 or not _is_stub(own[0]):
         yield f"holds an answer to {question.id}; its stub should hold only {stub}"
     elif any(_gives_away(comment, question) for comment in re.findall(r"#+(.*)", cell.source)):
@@ -104,6 +136,11 @@ def _secrets(materials: Materials) -> Iterator[_Secret]:
     for function, text in _functions(assignment.solution):
         if function.name in assignment.settings.points:
             yield _Secret(f"the reference {function.name}", text, _shape(function))
+    for name, question in materials.questions.items():
+        if question.form == "object" and not question.cell.section:
+            source = reference_source(assignment, name)
+            for node in (node for node in ast.parse(source).body if name in bound_names(node)):
+                yield _Secret(f"the reference {name}", _squeezed(ast.get_source_segment(source, node) or ""))
     for path in sorted(assignment.autograder.glob("test_hidden*.py")):
         for function, text in _functions(path):
             if function.name.startswith("test"):
@@ -149,7 +186,7 @@ def _functions(path: Path) -> Iterator[tuple[ast.FunctionDef, str]]:
             yield node, _squeezed("\n".join(lines[body[0].lineno - 1 : node.end_lineno]))
 
 
-def _body(function: ast.FunctionDef) -> list[ast.stmt]:
+def _body(function: ast.FunctionDef | ast.ClassDef) -> list[ast.stmt]:
     return function.body[ast.get_docstring(function) is not None :]
 
 

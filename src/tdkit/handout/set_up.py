@@ -11,9 +11,11 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from tdkit.authoring import Choice, Choices, Matching, Number, Written, forms
+from tdkit.authoring import Choice, Choices, Matching, Number, Written, banned, forms
+from tdkit.course.data import MAX_CARRIED_BYTES
 from tdkit.course.materials import CLOSING_TEXT, Materials, Question
 from tdkit.course.names import bound_names, imported_modules
+from tdkit.errors import UserError
 from tdkit.handout.visible import VisibleTests
 
 _HERE = Path(__file__).parent
@@ -49,8 +51,23 @@ def set_up_source(materials: Materials, visible: VisibleTests, checked: dict[str
         folder=f"{assignment.name}-support",
         stamp=assignment.stamp,
         packages=json.dumps({module: _requirement(module) for module in modules}),
-        files=base64.b64encode(zlib.compress(json.dumps(files).encode(), 9)).decode(),
+        files=_packed(files),
+        data=f', data="{_packed(_data(materials))}"' if materials.data else "",
     )
+
+
+def _packed(files: dict[str, str]) -> str:
+    return base64.b64encode(zlib.compress(json.dumps(files, ensure_ascii=False).encode(), 9)).decode()
+
+
+def _data(materials: Materials) -> dict[str, str]:
+    sizes = {name: path.stat().st_size for name, path in materials.data.items()}
+    if sum(sizes.values()) > MAX_CARRIED_BYTES:
+        raise UserError(
+            f"The data files come to {sum(sizes.values()) / 2**20:.1f} MB, and a handout carries up to "
+            f"{MAX_CARRIED_BYTES >> 20}. The largest is {max(sizes, key=sizes.__getitem__)}."
+        )
+    return {name: path.read_bytes().decode("latin-1") for name, path in materials.data.items()}
 
 
 def carried_files(source: str) -> dict[str, str]:
@@ -112,7 +129,7 @@ def _manifest(materials: Materials, checked: dict[str, dict[str, Any]]) -> dict[
 
 
 def _checking_package() -> dict[str, str]:
-    paths = [*sorted((_HERE / "checking").glob("*.py")), Path(forms.__file__)]
+    paths = [*sorted((_HERE / "checking").glob("*.py")), Path(forms.__file__), Path(banned.__file__)]
     return {
         f"checking/{path.name}": path.read_text(encoding="utf-8").replace("from tdkit.authoring ", "from . ")
         for path in paths
@@ -121,9 +138,9 @@ def _checking_package() -> dict[str, str]:
 
 def _describe(question: Question, visible: VisibleTests) -> dict[str, Any] | None:
     match question.answer:
-        case None if visible.cases(question.id):
+        case None if visible.cases(question.id) or question.cell.tagged("bans:"):
             visible.require_reference_to_pass(question.id)
-            return {"kind": "code"}
+            return {"kind": "code", "form": question.form, "bans": question.cell.tagged("bans:")}
         case Number():
             return {"kind": "number"}
         # Sorted, since the order in the answer key may give the answer away.

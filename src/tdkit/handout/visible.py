@@ -7,13 +7,16 @@ from itertools import combinations
 from typing import Any
 
 from tdkit.authoring import Catalogue, Function, Mistake
+from tdkit.course.data import among_files
 from tdkit.course.materials import Materials
-from tdkit.course.modules import activate, describe_fault
+from tdkit.course.modules import activate, describe_fault, time_limit
+from tdkit.course.reference import reference_notebook
 from tdkit.course.samples import load_samples
 from tdkit.diagnosis.search import combined, singles
 from tdkit.diagnosis.variants import variants_of
 from tdkit.errors import UserError
 from tdkit.handout.checking.cases import Case, Failure, collect, signature
+from tdkit.sandbox.calls import Stopped
 
 
 class VisibleTests:
@@ -34,10 +37,19 @@ class VisibleTests:
 
     def run(self, question: str, function: Function) -> list[Failure | None]:
         with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
-            return [case.run(question, function) for case in self.cases(question)]
+            assignment = self._materials.assignment
+            with among_files(assignment):
+                form = self._materials.questions[question].form
+                names = None if form == "function" else vars(reference_notebook(assignment, question))
+                return [case.run(question, function, names, form) for case in self.cases(question)]
 
     def require_reference_to_pass(self, question: str) -> None:
-        failures = self.run(question, self._materials.reference(question))
+        reference = self._materials.reference(question)
+        try:
+            with time_limit(self._materials.assignment.patience):
+                failures = self.run(question, reference)
+        except Stopped as stop:
+            raise UserError(f"In {self._name} the reference {question} {stop}.") from None
         for case, failure in zip(self.cases(question), failures, strict=True):
             if failure:
                 raise UserError(

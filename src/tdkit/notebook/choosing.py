@@ -26,7 +26,7 @@ class ParsedNotebook:
     readings: Readings
     written: dict[str, WrittenAnswer]
     files: dict[str, Path]
-    """The student's other files, by their paths from the notebook."""
+    """The student's other files and the assignment's data, by their paths from the notebook."""
     notes: list[str]
 
     @property
@@ -83,7 +83,7 @@ def _understand(name: str, submission: Submission, provided: Provided) -> Parsed
         raise Unreadable("is not among the files handed in")
     data = submission.files[name].read_bytes()
     notebook = read_notebook(name, data)
-    readings = Readings(notebook, provided)
+    readings = Readings(notebook, provided, whole=submission.is_solution)
     if not submission.chosen:
         _check_origin(notebook, readings, provided)
     notes = []
@@ -92,6 +92,7 @@ def _understand(name: str, submission: Submission, provided: Provided) -> Parsed
             f"The notebook is {len(data) >> 20} MB. Its saved output is cut from reports and is not graded."
         )
     files = _own_files(name, submission, provided.materials.assignment.course.settings.limits.disk_mb << 19)
+    files |= provided.materials.data
     return ParsedNotebook(name, readings, find_written_answers(notebook, provided), files, notes)
 
 
@@ -111,7 +112,7 @@ def _check_origin(notebook: Notebook, readings: Readings, provided: Provided) ->
     if stamped:
         return
     code = "\n".join(cell.source for cell in notebook.cells if cell.kind == "code")
-    defined = set(re.findall(r"(?m)^(?:def +)?(\w+) *[(=]", code))
+    defined = set(re.findall(r"(?m)^(?:def +|class +)?(\w+) *[(=:]", code))
     overlap = {
         name: len(defined & other.settings.points.keys())
         for name, other in assignment.course.assignments.items()

@@ -2,13 +2,14 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
 MAX_CELLS = 5000
 _MAX_JSON_CONTAINERS = 2_000_000
 _STAMP = re.compile(r"tdkit-handout:([A-Za-z][\w-]*):[0-9a-f]{12}")
+_CARRIED_DATA = re.compile(r', data="[\w+/=]*"(?=, files=")')
 _JSON_STRING = re.compile(r'(?s)"(?:[^"\\]++|\\.)*+"?')
 _SIGNATURES = {
     b"%PDF": "a PDF",
@@ -30,6 +31,8 @@ class Cell:
     source: str
     id: str = ""
     grade_id: str = ""
+    pictures: dict[str, str] = field(default_factory=dict, compare=False)
+    """Its attachments by name, or the plots that it has saved, each as a data: address."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,8 @@ def _has_too_many_containers(text: str) -> bool:
 
 
 def _cell(number: int, cell: Any) -> Cell:
-    source = _text(cell, "source").replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+    source = _CARRIED_DATA.sub("", _text(cell, "source"))
+    source = source.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
     if not source.isascii():
         source = source.encode(errors="replace").decode().lstrip("\ufeff")
     cell_id = _text(cell, "id") or _text(cell, "metadata", "id")
@@ -87,7 +91,20 @@ def _cell(number: int, cell: Any) -> Cell:
         source,
         cell_id,
         _text(cell, "metadata", "nbgrader", "grade_id"),
+        _pictures(cell) if isinstance(cell, dict) else {},
     )
+
+
+def _pictures(cell: dict[str, Any]) -> dict[str, str]:
+    bundles, outputs = cell.get("attachments"), cell.get("outputs")
+    if isinstance(outputs, list) and outputs:
+        bundles = {str(at): each.get("data") for at, each in enumerate(outputs) if isinstance(each, dict)}
+    return {
+        name: f"data:{kind};base64,{data}"
+        for name, bundle in (bundles.items() if isinstance(bundles, dict) else ())
+        for kind in ("image/svg+xml", "image/gif", "image/webp", "image/jpeg", "image/png")
+        if (data := _text(bundle, kind))
+    }
 
 
 def _text(value: Any, *keys: str) -> str:

@@ -22,8 +22,10 @@ _LOOKS_LIKE_CODE = re.compile(r"(?m)\bdef +(\w+) *\(|^[ \t]*(\w+) *=|^(?:import|
 
 
 class Readings:
-    def __init__(self, notebook: Notebook, provided: Provided) -> None:
-        self._notebook = notebook
+    def __init__(self, notebook: Notebook, provided: Provided, *, whole: bool = False) -> None:
+        self._is_whole = whole or provided.materials.is_looked_into
+        self.notebook = notebook
+        self.tested = provided.materials.code_questions
         self._provided = provided
         asked = provided.materials.questions
         self._questions = [name for name, question in asked.items() if question.info.kind != "written"]
@@ -75,7 +77,7 @@ class Readings:
 
     def _program(self, cells: Iterable[Cell], *, rescuing: bool) -> Program:
         imports = [CellStatement(statement, 0, "example") for statement in self._provided.imports]
-        program = Program(self._questions, self._notebook.python, imports)
+        program = Program(self._questions, self.notebook.python, imports)
         for cell in self._too_long[:20]:
             problem = f"Cell {cell.number} was not run: it has over {_MAX_CELL_CHARACTERS:,} characters."
             program.notes[cell.number] = problem
@@ -102,10 +104,9 @@ class Readings:
 
     def _add_code_in_text(self, program: Program) -> None:
         """Any other text cell is run only if it is plainly code, and defines what the answers lack."""
-        texts = [c for c in self._notebook.cells if c.kind != "code" and c.number not in program.sources]
+        texts = [c for c in self.notebook.cells if c.kind != "code" and c.number not in program.sources]
         own = ((cell, self._provided.students_text(cell)[:20_000]) for cell in texts)
         candidates = [(cell, text) for cell, text in own if _LOOKS_LIKE_CODE.search(text)][-_MAX_TEXT_CELLS:]
-        functions = self._provided.materials.code_questions
         for cell, text in reversed(candidates):
             lacking = _lacking(program)
             code = forgiven("\n".join(_FENCED.findall(text)) or text)
@@ -116,7 +117,7 @@ class Readings:
                 continue
             for function, variable in _LOOKS_LIKE_CODE.findall(text):
                 # In prose, "q_update = 2.15" is a way of speaking.
-                if function in lacking or (variable in lacking and variable not in functions):
+                if function in lacking or (variable in lacking and variable not in self.tested):
                     name = function or variable
                     program.doubts.setdefault(name, f"Cell {cell.number} is text, yet seems to hold {name}.")
 
@@ -129,6 +130,8 @@ class Readings:
         shown = {each for each in statements if each.statement.is_like(ONLY_FOR_SHOW)}
         if not any(each.statement.needs_ipython for each in statements if each not in shown):
             statements = [each for each in statements if each not in shown]
+        if self._is_whole:
+            return replace(program, statements=statements)
         optional = {
             each
             for each in statements

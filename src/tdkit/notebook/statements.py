@@ -7,11 +7,12 @@ import hashlib
 import marshal
 import re
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from tdkit.course.names import bound_names, imported_modules, used_names
+from tdkit.course.names import bound_names, imported_modules, root_name, set_through, used_names
 from tdkit.notebook.magics import to_python
 from tdkit.notebook.repairs import UNREADABLE, Broken, Salvage
 
@@ -54,6 +55,12 @@ class Statement:
 
     def is_like(self, magic: re.Pattern[str]) -> bool:
         return self.receiver == "get_ipython" and bool(magic.match(self.python))
+
+    @property
+    def nodes(self) -> list[ast.stmt]:
+        with suppress(*UNREADABLE):
+            return ast.parse(self.python).body
+        return []
 
     @property
     def is_opaque(self) -> bool:
@@ -141,11 +148,11 @@ def _describe(node: ast.stmt, line: int, text: str, python: str, file: CellFile,
         code,
         _compile(node, file.name, __future__.annotations.compiler_flag) if annotated else code,
         frozenset(bound_names(node)),
-        frozenset(() if kind in ("definition", "blank", "import") else _changed_names(node)),
+        frozenset(() if kind in ("definition", "blank", "import") else set_through(node)),
         frozenset(uses),
         frozenset(imported_modules(node) if "import" in text else ()),
         kind,
-        _root(node.value) if isinstance(node, ast.Expr) and kind == "call" else "",
+        root_name(node.value) if isinstance(node, ast.Expr) and kind == "call" else "",
         is_last and isinstance(node, ast.Expr),
     )
 
@@ -156,7 +163,9 @@ def _kind(node: ast.stmt) -> str:
     if isinstance(node, ast.FunctionDef):
         body = node.body[1:] if ast.get_docstring(node, clean=False) is not None else node.body
         unwritten = (
-            len(body) == 1 and isinstance(body[0], ast.Raise) and _root(body[0].exc) == "NotImplementedError"
+            len(body) == 1
+            and isinstance(body[0], ast.Raise)
+            and root_name(body[0].exc) == "NotImplementedError"
         )
         return "blank" if unwritten else "definition"
     if isinstance(node, ast.ClassDef):
@@ -166,19 +175,3 @@ def _kind(node: ast.stmt) -> str:
         if all(isinstance(value, ast.Constant) and value.value is Ellipsis for value in values):
             return "blank"
     return "call" if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) else "other"
-
-
-def _changed_names(node: ast.stmt) -> set[str]:
-    targets = (part for part in ast.walk(node) if isinstance(part, ast.Attribute | ast.Subscript | ast.Name))
-    return {
-        _root(target)
-        for target in targets
-        if isinstance(target.ctx, ast.Del)
-        or (isinstance(target.ctx, ast.Store) and not isinstance(target, ast.Name))
-    }
-
-
-def _root(node: ast.expr | None) -> str:
-    while isinstance(node, ast.Call | ast.Attribute | ast.Subscript):
-        node = node.func if isinstance(node, ast.Call) else node.value
-    return node.id if isinstance(node, ast.Name) else ""

@@ -1,10 +1,11 @@
 """Finds each written answer. It is blank only if the student wrote no prose that could be it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
-from tdkit.course.materials import Question
+from tdkit.course.materials import NEEDS_SET_UP, Question
 from tdkit.notebook.document import Cell, Notebook
+from tdkit.notebook.pictures import Pictures
 from tdkit.notebook.provided import Provided
 from tdkit.notebook.statements import parse_cell
 
@@ -25,6 +26,7 @@ _TEXT_MAGIC = re.compile(r"\s*%%(?:markdown|latex|html|writefile \S+\.(?:md|txt)
 class WrittenAnswer:
     text: str = ""
     note: str = ""
+    pictures: dict[str, str] = field(default_factory=dict)
 
 
 def find_written_answers(notebook: Notebook, provided: Provided) -> dict[str, WrittenAnswer]:
@@ -36,11 +38,18 @@ def find_written_answers(notebook: Notebook, provided: Provided) -> dict[str, Wr
 
 class _Search:
     def __init__(self, notebook: Notebook, provided: Provided, questions: list[Question]) -> None:
-        self._cells = notebook.cells
+        self._pictures = Pictures()
+        ours = "".join(cell.source for cell in provided.materials.cells)
+        self._cells = [
+            replace(cell, source=self._pictures.pasted_in(cell.source, ours))
+            if "data:" in cell.source
+            else cell
+            for cell in notebook.cells
+        ]
         self._provided = provided
         self._anchors = {
             question.id: [cell for cell in self._cells if cell.grade_id == question.id]
-            or [cell for cell in self._cells if cell.id == question.cell.id]
+            or [cell for cell in self._cells if question.cell.id in (cell.id, cell.grade_id)]
             for question in questions
         }
         self._claimed = {cell.number for cells in self._anchors.values() for cell in cells}
@@ -50,13 +59,15 @@ class _Search:
         """Its own cell, by metadata or id; its prompt's cell; and the student's prose just after either."""
         starts = [*self._prompts(question), *self._anchors[question.id]]
         self._starts[question.id] = min((cell.number for cell in starts), default=len(self._cells))
-        texts = {cell.number: self._provided.students_text(cell) for cell in starts}
+        texts = {cell.number: self._answer_in(cell, question) for cell in starts}
         self._claimed |= texts.keys()
         for start in starts:
             for cell in self._cells[start.number :]:
-                if cell.number in self._claimed or not self._is_only_prose(cell):
+                if cell.number in self._claimed or not (
+                    self._is_only_prose(cell) or self._is_their_plot(cell)
+                ):
                     break
-                texts[cell.number] = self._provided.students_text(cell)
+                texts[cell.number] = self._answer_in(cell, question)
                 self._claimed.add(cell.number)
         return _tidy([texts[number] for number in sorted(texts)], question)
 
@@ -79,7 +90,24 @@ class _Search:
         note = (
             f"Little or nothing is in the answer's own cell, so text from elsewhere is shown (cell {where})."
         )
-        return WrittenAnswer(answer, note if found else "")
+        return WrittenAnswer(answer, note if found else "", self._pictures.shown_in(answer))
+
+    def _answer_in(self, cell: Cell, question: Question) -> str:
+        if cell.kind != "code" or not (cell.pictures or question.cell.kind == "code"):
+            return self._text_in(cell)
+        if cell.source.split() in ([], question.cell.source.split()):
+            return ""
+        code = cell.source[: MAX_ANSWER_CHARACTERS // 4]
+        return f"````python\n{code}\n````\n\n{self._pictures.drawn_by(cell)}"
+
+    def _text_in(self, cell: Cell) -> str:
+        return self._pictures.attached_to(cell, self._provided.students_text(cell))
+
+    def _is_their_plot(self, cell: Cell) -> bool:
+        statements = parse_cell(cell.source).statements if cell.kind == "code" and cell.pictures else []
+        return not cell.grade_id and "student" in map(
+            self._provided.origin, (s for s in statements if s.text != NEEDS_SET_UP)
+        )
 
     def _prompts(self, question: Question) -> list[Cell]:
         originals = ((cell, self._provided.prose_behind(cell)) for cell in self._cells if cell.kind != "code")
@@ -98,7 +126,7 @@ class _Search:
 
     def _prose_in(self, cell: Cell) -> str:
         if cell.kind != "code":
-            return self._provided.students_text(cell)
+            return self._text_in(cell)
         source = cell.source[: 2 * MAX_ANSWER_CHARACTERS]
         if magic := _TEXT_MAGIC.match(source):
             return source[magic.end() :]
@@ -127,7 +155,7 @@ def _is_substantial(text: str, letters: int = _LETTERS_OF_AN_ANSWER) -> bool:
 
 
 def _tidy(texts: list[str], question: Question) -> str:
-    placeholder = question.cell.source.strip()
+    placeholder = question.cell.source.strip() if question.cell.kind != "code" else ""
     parts = (text.replace(placeholder, "").strip() for text in texts)
     text = "\n\n".join(dict.fromkeys(part for part in parts if _plain(part) not in ("", _plain(placeholder))))
     return text if len(text) <= MAX_ANSWER_CHARACTERS else text[:MAX_ANSWER_CHARACTERS] + "\n\n[cut short]"

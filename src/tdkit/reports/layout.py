@@ -55,7 +55,9 @@ def render_part(macro: str, *arguments: Any, **options: Any) -> str:
 def _assets(name: str) -> dict[str, Markup]:
     style = _read("base.css") + _read(f"{name}.css")
     script = _read(f"{name}.js") if (_FOLDER / f"{name}.js").exists() else ""
-    policy = f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src {_allow(style)}"
+    policy = (
+        f"default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src {_allow(style)}"
+    )
     if script:
         policy += f"; script-src {_allow(script)}"
     return {"style": Markup(style), "script": Markup(script), "policy": Markup(policy)}

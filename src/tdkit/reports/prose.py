@@ -1,6 +1,7 @@
 """Markdown with $TeX$ as HTML that runs nothing, loads nothing and links nowhere, whoever wrote it."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from html import escape
 from typing import Any
@@ -14,6 +15,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from tdkit.reports.mathml import MATH_ATTRIBUTES, MATH_TAGS, mathml
 from tdkit.reports.text import clip
+from tdkit.results import PICTURE
 
 MAX_PROSE = 20_000
 MAX_HTML = 150_000
@@ -22,22 +24,35 @@ _TAGS = {
     *("blockquote", "br", "code", "em", "hr", "li", "ol", "p", "pre", "s", "span", "strong", "ul"),
     *("table", "tbody", "td", "th", "thead", "tr"),
 }
+_IMAGE = re.compile(r'<span title="([^"]*)">(.*?)</span>', re.S)
 _CLEANER = nh3.Cleaner(
     tags=_TAGS | MATH_TAGS,
-    attributes={"*": set(), "ol": {"start"}, **MATH_ATTRIBUTES},
+    attributes={"*": set(), "ol": {"start"}, "span": {"title"}, **MATH_ATTRIBUTES},
     allowed_classes={"span": {"formula"}},
 )
 
 
+def prose(markdown: str, pictures: Mapping[str, str] | None = None) -> Markup:
+    """`pictures` are a result's. No other image is drawn."""
+
+    def drawn(found: re.Match[str]) -> str:
+        address = (pictures or {}).get(found[1], "")
+        return (
+            f'<img src="{address}" alt="A picture in the answer">' if PICTURE.fullmatch(address) else found[2]
+        )
+
+    return Markup(_IMAGE.sub(drawn, _cleaned(markdown)))
+
+
 @lru_cache(maxsize=1024)
-def prose(markdown: str) -> Markup:
+def _cleaned(markdown: str) -> str:
     source = clip(markdown, MAX_PROSE)
     rendered = _PARSER.render(source)
     if len(rendered) > MAX_HTML:
         rendered = f"<pre>{escape(source)}</pre>"
     if len(markdown) > MAX_PROSE:
         rendered += f"<p><em>Only the first {MAX_PROSE:,} characters are shown.</em></p>"
-    return Markup(_CLEANER.clean(rendered))
+    return _CLEANER.clean(rendered)
 
 
 def _render(_renderer: object, tokens: Sequence[Token], index: int, *_: Any) -> str:
@@ -48,7 +63,8 @@ def _render(_renderer: object, tokens: Sequence[Token], index: int, *_: Any) -> 
         case "heading_close":
             return "</strong></p>"
         case "image":
-            return f"<em>[image{escape(token.content and ': ' + token.content)}]</em>"
+            words = f"<em>[image{escape(token.content and ': ' + token.content)}]</em>"
+            return f'<span title="{escape(str(token.attrs["src"])[:100])}">{words}</span>'
         case "link_open":
             return ""
         case "link_close":

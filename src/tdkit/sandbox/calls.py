@@ -14,16 +14,19 @@ import inspect
 import pickle
 import sys
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Callable, Sequence
-from functools import wraps
+from functools import lru_cache, wraps
+from numbers import Number
 from types import FrameType
 from typing import Any
 
+import numpy as np
 from msgspec import Struct
 
 Function = Callable[..., Any]
 
-_LIBRARIES = ("numpy", "statistics", "json", "decimal")
+_LIBRARIES = ("numpy", "statistics", "json", "decimal", "pandas")
 
 WRONG_VALUE_ERRORS = (
     ArithmeticError,
@@ -139,26 +142,53 @@ def bounded(function: Function, lines: int = 20_000) -> Function:
 IMMUTABLE = frozenset({int, float, str, bool, type(None)})
 
 
+def is_plain(value: object) -> bool:
+    """Numbers, text, NumPy's values, and collections of them."""
+    if is_stand_in(value):
+        return False
+    if isinstance(value, dict):
+        return all(map(is_plain, [*value, *value.values()]))
+    if isinstance(value, list | tuple | set | frozenset | deque):
+        return all(map(is_plain, value))
+    return isinstance(value, Number | str | bytes | range | np.ndarray | np.generic | None)
+
+
+def is_stand_in(value: object) -> bool:
+    return hasattr(type(value), "_tdkit")
+
+
 def is_handle(value: object) -> bool:
-    return type(value) not in IMMUTABLE and (callable(value) or hasattr(value, "exposed"))
+    """A stand-in belongs in the child, and a network has to be there for gradients to flow through it."""
+    if type(value) in IMMUTABLE or is_stand_in(value) or hasattr(type(value), "state_dict"):
+        return False
+    return callable(value) or hasattr(value, "exposed")
 
 
-def builtin_kind(error: BaseException) -> str:
-    return next(cls.__name__ for cls in type(error).__mro__ if cls.__module__ == "builtins")
+def builtin_kind(kind: type) -> str:
+    return next(cls.__name__ for cls in kind.__mro__ if cls.__module__ == "builtins")
+
+
+def origin_of(kind: type) -> str:
+    return f"{kind.__module__}:{kind.__name__}"[:200]
 
 
 def rebuild_error(raised: Raised) -> BaseException:
     """An exception of the same built-in kind, unless that kind would end the process that raises it."""
     if raised.kind == "Enough":
         return Enough(raised.message)
-    module, _, name = raised.origin.partition(":")
+    return error_class(raised.kind, raised.origin)(raised.message)
+
+
+@lru_cache(maxsize=256)
+def error_class(builtin: str, origin: str) -> type[AnswerError]:
+    """The same class each time, so that a test can catch an exception that the notebook defines."""
+    module, _, name = origin.partition(":")
     # A library's own exception, such as NumPy's LinAlgError, is kept if this process has it too.
     library = sys.modules.get(module) if module.partition(".")[0] in _LIBRARIES else None
-    kind = getattr(library, "__dict__", {}).get(name) or getattr(builtins, raised.kind, None)
+    kind = getattr(library, "__dict__", {}).get(name) or getattr(builtins, builtin, None)
     if isinstance(kind, type) and issubclass(kind, Exception) and kind not in (Exception, ExceptionGroup):
-        error: AnswerError = type(raised.kind, (AnswerError, kind), {})(raised.message)
-        return error
-    return AnswerError(raised.message)
+        return type(builtin, (AnswerError, kind), {})
+    return type("AnswerError", (AnswerError,), {})
 
 
 def _run_here(function: Function, given: Sequence[Any], times: int | None) -> Outcome:
@@ -171,4 +201,4 @@ def _run_here(function: Function, given: Sequence[Any], times: int | None) -> Ou
     except Enough as error:
         return Outcome(None, args, Raised("Enough", str(error)))
     except Exception as error:
-        return Outcome(None, args, Raised(builtin_kind(error), str(error)))
+        return Outcome(None, args, Raised(builtin_kind(type(error)), str(error)))

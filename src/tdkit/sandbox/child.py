@@ -44,6 +44,9 @@ class Child:
             raise
 
     def send(self, request: object) -> None:
+        # A test with a bare `except` goes on after a stop.
+        if not self.alive:
+            raise Stopped("crash", "had to be stopped")
         data = memoryview(frame(pickle.dumps(request, pickle.HIGHEST_PROTOCOL)))
         while data:
             try:

@@ -1,17 +1,31 @@
 """Plain data from a child to the worker, as MessagePack. Decoding builds only the types listed here."""
 
+import datetime
+import importlib
 import numbers
-from collections import UserList, deque
+import sys
+from collections import Counter, OrderedDict, UserList, defaultdict, deque, namedtuple
 from collections.abc import Callable, Mapping
+from contextvars import ContextVar
 from decimal import Decimal
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
 
+from tdkit.sandbox.calls import builtin_kind, error_class, origin_of
+
+KEEP: ContextVar[Callable[[Any], Any] | None] = ContextVar("keep", default=None)
+"""In a child, while a test calls it: keeps an object that is not plain data, and describes it."""
+STAND_IN: ContextVar[Callable[..., Any]] = ContextVar("stand_in")
+"""In the worker, at the same time: makes a stand-in from that description."""
+
 MAX_DEPTH = 32
-_TUPLE, _SET, _FROZENSET, _BIG_INT, _COMPLEX, _ARRAY, _SCALAR, _GENERATOR, _OPAQUE = range(9)
-_ARRAY_KINDS = "biufcUS"
+_TUPLE, _SET, _FROZENSET, _BIG_INT, _COMPLEX, _ARRAY, _SCALAR, _GENERATOR, _OPAQUE, _MADE = range(10)
+_ARRAY_KINDS = "biufcUSmM"
+_LIBRARIES = {"pandas": "tdkit.sandbox.tables", "torch": "tdkit.sandbox.tensors"}
 _SCALAR_TYPES = {np.dtype(code).type: code for code in "?bhilqBHILQefdU"}
 _SCALARS_BY_CODE = {code: kind for kind, code in _SCALAR_TYPES.items()}
 _BIT_GENERATORS = ("PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64")
@@ -53,6 +67,8 @@ def flatten(value: Any, within: tuple[int, ...] = ()) -> Any:
     if len(within) > MAX_DEPTH or id(value) in within:
         return _Tagged(_OPAQUE, "nested without end")
     within = (*within, id(value))
+    if kind not in (dict, list, tuple) and (parts := _taken_apart(value, kind)):
+        return _Tagged(_MADE, [flatten(part, within) for part in parts])
     if kind is dict or issubclass(kind, Mapping):
         return {
             flatten(key, within): item if type(item) is float else flatten(item, within)
@@ -86,7 +102,78 @@ def _flatten_other(value: Any, kind: type, within: tuple[int, ...]) -> Any:
         return _Tagged(_COMPLEX, [float(value.real), float(value.imag)])
     if issubclass(kind, bytes | bytearray):
         return bytes(value)
-    return _Tagged(_OPAQUE, flatten(kind.__name__[:40]))
+    return stand_in_for(value) if KEEP.get() else _Tagged(_OPAQUE, flatten(kind.__name__[:40]))
+
+
+def sources_for_libraries() -> dict[str, str]:
+    """A child can read none of tdkit's files, and may import one of these libraries at any time."""
+    paths = {name: Path(__file__).with_stem(name.rpartition(".")[2]) for name in _LIBRARIES.values()}
+    return {name: path.read_text(encoding="utf-8") for name, path in paths.items()}
+
+
+def stand_in_for(value: object) -> Any:
+    keep = KEEP.get()
+    assert keep
+    return _Tagged(_MADE, ["", "object", *keep(value)])
+
+
+def _taken_apart(value: Any, kind: type) -> list[Any] | None:
+    """A library or "", the name of one of its builders, and that builder's arguments."""
+    if kind is np.ndarray:
+        is_of_objects = KEEP.get() and value.dtype == object
+        return ["", "objects", list(value.flat), value.shape] if is_of_objects else None
+    for library in _LIBRARIES.keys() & {each.__module__.partition(".")[0] for each in kind.__mro__}:
+        if library in sys.modules and (
+            parts := importlib.import_module(_LIBRARIES[library]).taken_apart(value)
+        ):
+            return [library, *parts]
+    if kind in (datetime.date, datetime.time, datetime.datetime):
+        return ["", kind.__name__, value.isoformat()]
+    if kind is datetime.timedelta:
+        return ["", "timedelta", value.days, value.seconds, value.microseconds]
+    if kind in (np.datetime64, np.timedelta64):
+        return ["", "item", np.asarray(value)]
+    if issubclass(kind, np.dtype | Path) and not getattr(value, "names", None):
+        return ["", "path" if issubclass(kind, Path) else "dtype", str(value)]
+    if not KEEP.get():
+        return None
+    if kind in (Counter, OrderedDict, defaultdict):
+        return ["", kind.__name__, *([value.default_factory] if kind is defaultdict else []), dict(value)]
+    if issubclass(kind, tuple) and hasattr(kind, "_fields"):
+        return ["", "record", kind.__name__, value._fields, list(value)]
+    if kind is type and issubclass(value, Exception):
+        return ["", "error", builtin_kind(value), origin_of(value)]
+    return None
+
+
+def _record(name: str, fields: tuple[str, ...], values: list[Any]) -> Any:
+    return _record_class(name, fields)._make(values)
+
+
+@lru_cache(maxsize=64)
+def _record_class(name: str, fields: tuple[str, ...]) -> Any:
+    def pickled(record: Any) -> Any:
+        return _record, (name, fields, list(record))
+
+    return type(name, (namedtuple(name, fields, rename=True),), {"__reduce__": pickled})
+
+
+_MAKERS: dict[str, Callable[..., Any]] = {
+    **{kind.__name__: kind.fromisoformat for kind in (datetime.date, datetime.time, datetime.datetime)},
+    **{kind.__name__: kind for kind in (datetime.timedelta, Counter, OrderedDict, defaultdict)},
+    "item": lambda array: array[()],
+    "objects": lambda items, shape: np.fromiter(items, object).reshape(shape if items else 0),
+    "path": Path,
+    "dtype": lambda code: np.dtype(str(code)),
+    "record": _record,
+    "error": error_class,
+    "object": lambda *description: STAND_IN.get()(*description),
+}
+
+
+def _made(content: Any) -> Any:
+    library, builder, *parts = content
+    return (importlib.import_module(_LIBRARIES[library]).BUILDERS if library else _MAKERS)[builder](*parts)
 
 
 def _array(content: Any) -> Any:
@@ -122,6 +209,7 @@ _BUILDERS: dict[int, Callable[[Any], Any]] = {
     _ARRAY: _array,
     _SCALAR: _scalar,
     _GENERATOR: _generator,
+    _MADE: _made,
     _OPAQUE: lambda kind: Opaque(str(kind)[:40]),
 }
 

@@ -67,6 +67,31 @@ class Load(Struct, array_like=True):
 
 class Read(Struct, array_like=True):
     name: str
+    whole: bool
+    """Its value is wanted, and not only whether it has one."""
+
+
+class Direct(Struct, array_like=True):
+    """Goes with a single call that a test makes as if the answer were in its own process."""
+
+    operation: str
+    """If given, this is done in place of calling the function."""
+    is_first: bool
+    makes_object: bool
+    """It calls a class, so its result stays in the child and may go on using its arguments."""
+    changes: bytes
+    """A pickle of what the test has changed of the values that it shares with the child."""
+    randomness: tuple[Any, ...] | None
+
+
+class Effects(Struct, array_like=True):
+    """What else a direct call did."""
+
+    numbers: list[int]
+    """What each argument, and last the result, is known by if it is shared."""
+    changes: dict[int, Any]
+    randomness: Any
+    printed: str
 
 
 class Call(Struct, array_like=True):
@@ -80,6 +105,7 @@ class Call(Struct, array_like=True):
     """Code to find the function in, in place of the notebook: a changed copy of an answer."""
     max_lines: int = 0
     """How many lines of that code one call may run, if there is a limit."""
+    direct: Direct | None = None
 
 
 class Handle(Struct, array_like=True):
@@ -118,6 +144,7 @@ class Called(Struct, array_like=True, tag=3):
     outcomes: list[Outcome]
     """Arguments that cannot have changed are None here."""
     threads: int
+    effects: Effects | None = None
 
 
 class Use(Struct, array_like=True, tag=4):

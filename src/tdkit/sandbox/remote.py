@@ -1,9 +1,13 @@
-"""A student's function as the tests see it: something to call, whose code runs in a child."""
+"""A student's answer as the tests see it: a function to call and a notebook to look into, both in a child."""
 
 import pickle
+import sys
 from collections.abc import Sequence
+from contextvars import copy_context
+from functools import partial
 from typing import Any
 
+from tdkit.sandbox import randomness
 from tdkit.sandbox.calls import (
     IMMUTABLE,
     WRONG_VALUE_ERRORS,
@@ -17,7 +21,11 @@ from tdkit.sandbox.calls import (
 )
 from tdkit.sandbox.changes import write_back
 from tdkit.sandbox.child import Child
-from tdkit.sandbox.protocol import Call, Called, Handle, Served, Use
+from tdkit.sandbox.codec import STAND_IN
+from tdkit.sandbox.operations import SHARING
+from tdkit.sandbox.protocol import Call, Called, Direct, Effects, Handle, Served, Use
+from tdkit.sandbox.sharing import Shared
+from tdkit.sandbox.stand_ins import StandIn, is_class, stand_in
 
 _IGNORED_ENDINGS = 50
 
@@ -30,38 +38,113 @@ class RemoteFunction(Remote):
         self.errors: list[Raised] = []
         """What its calls have raised."""
         self.left_threads = False
+        self.notebook = stand_in(self, "", 0, ["builtins:module"], ["dir"])
+        self.permitted: set[tuple[str, str]] | None = None
+        """The only ways in which its objects may be handed a test's values, by label and operation."""
+        self.asked: set[tuple[str, str]] = set()
+        self._shared = Shared(pickle.dumps)
+        self._tensors: list[Any] = []
+        self._randomness: tuple[Any, ...] | None = None
+        self._is_first = True
+        self._stand_ins: dict[int, StandIn] = {}
         self._handles: dict[int, Any] = {}
         self._handles_made = 0
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        values = [*args, *kwargs.values()]
-        (outcome,) = self.run([values], None, tuple(kwargs))
+        return self.operate("()", "", *args, **kwargs)
+
+    def permits(self, label: str, operation: str) -> bool:
+        self.asked.add((label, operation))
+        return self.permitted is None or (label, operation) in self.permitted
+
+    def operate(self, label: str, operation: str, /, *args: Any, **kwargs: Any) -> Any:
+        """With no operation, calls the function. Any stand-in that comes of it gets the label."""
+        return copy_context().run(self._operate, label, operation, [*args, *kwargs.values()], tuple(kwargs))
+
+    def _operate(self, label: str, operation: str, values: list[Any], keywords: tuple[str, ...]) -> Any:
+        STAND_IN.set(partial(self._stand_in, label))
+        makes_object = operation == "call" and is_class(values[0])
+        values.append(self._lend_tensors(values, for_good=makes_object))
+        state = randomness.state()
+        changes = pickle.dumps(self._shared.changes())
+        direct = Direct(
+            operation, self._is_first, makes_object, changes, None if state == self._randomness else state
+        )
+        self._is_first, self._randomness = False, state
+        called = self._exchange([values], None, keywords, direct)
+        (outcome,), effects = called.outcomes, called.effects
+        if effects is None or len(effects.numbers) != len(values) + 1:
+            self.child.stop_for_meddling()
         for before, after in zip(values, outcome.args, strict=True):
-            write_back(before, after)
+            if before is not after:
+                write_back(before, after)
+        self._take_in(effects)
         if outcome.error:
             raise rebuild_error(outcome.error)
-        return outcome.result
-
-    def run(
-        self, cases: Sequence[Sequence[Any]], times: int | None, keywords: tuple[str, ...] = ()
-    ) -> list[Outcome]:
-        self._handles.clear()
-        sent = [[arg if type(arg) in IMMUTABLE else self._lend(arg) for arg in args] for args in cases]
-        self.child.send(
-            Call(self.__name__, [pickle.dumps(args) for args in sent], keywords, times, *self._defined_by)
+        if makes_object or operation == "setattr":
+            for number, value in zip(effects.numbers, values, strict=False):
+                self._shared.add(number, value)
+        return (
+            self._shared.add(effects.numbers[-1], outcome.result) if operation in SHARING else outcome.result
         )
+
+    def _stand_in(self, label: str, *description: Any) -> StandIn:
+        """The same one for the same object, so that `is` works."""
+        made = stand_in(self, label, *description)
+        known = self._stand_ins.setdefault(made._tdkit[1], made)
+        object.__setattr__(known, "_tdkit", made._tdkit)
+        return known
+
+    def _lend_tensors(self, values: list[Any], *, for_good: bool) -> list[Any]:
+        if "torch" not in sys.modules:
+            return []
+        from tdkit.sandbox.tensors import LENT, tensors_in
+
+        found = tensors_in([value for value in values if not is_handle(value)])
+        LENT.set([*self._tensors, *found])
+        self._tensors += found if for_good else []
+        return found
+
+    def _take_in(self, effects: Effects) -> None:
+        self._shared.update(effects.changes)
+        if effects.randomness:
+            randomness.restore(*effects.randomness)
+            self._randomness = randomness.state()
+        if sys.stdout is not sys.__stdout__:
+            sys.stdout.write(effects.printed)
+
+    def run(self, cases: Sequence[Sequence[Any]], times: int | None) -> list[Outcome]:
+        self._randomness = None
+        return self._exchange(cases, times, (), None).outcomes
+
+    def _exchange(
+        self,
+        cases: Sequence[Sequence[Any]],
+        times: int | None,
+        keywords: tuple[str, ...],
+        direct: Direct | None,
+    ) -> Called:
+        # An object may keep a callback or an environment for later. A function has no need to.
+        if not (self._stand_ins or direct and direct.operation):
+            self._handles.clear()
+        sent = [[arg if type(arg) in IMMUTABLE else self._lend(arg) for arg in args] for args in cases]
+        pickled = [pickle.dumps(args) for args in sent]
+        self.child.send(Call(self.__name__, pickled, keywords, times, *self._defined_by, direct))
         called = self._serve_until_done(len(cases))
+        if direct and not called.effects and called.outcomes and (error := called.outcomes[0].error):
+            self.errors.append(error)
+            raise TypeError(f"the arguments cannot be copied to the sandbox: {error.message}")
         if [len(outcome.args) for outcome in called.outcomes] != [len(args) for args in cases]:
             self.child.stop_for_meddling()
         self.left_threads = called.threads > 0
         for outcome, given, lent in zip(called.outcomes, cases, sent, strict=True):
             outcome.args = [
-                before if type(stand_in) in IMMUTABLE or type(stand_in) is Handle else after
-                for before, stand_in, after in zip(given, lent, outcome.args, strict=True)
+                before if type(sent) in IMMUTABLE or isinstance(sent, Handle | StandIn) else after
+                for before, sent, after in zip(given, lent, outcome.args, strict=True)
             ]
             if outcome.error:
                 self.errors.append(outcome.error)
-        return called.outcomes
+        return called
 
     def _serve_until_done(self, cases: int) -> Called:
         endings = 0
@@ -88,7 +171,7 @@ class RemoteFunction(Remote):
         except Enough as error:
             return Served(error=Raised("Enough", str(error)))
         except WRONG_VALUE_ERRORS as error:
-            return Served(error=Raised(builtin_kind(error), str(error)[:300]))
+            return Served(error=Raised(builtin_kind(type(error)), str(error)[:300]))
         except BaseException:
             # The test's own fault. The child is in mid-call, so it is of no more use.
             self.child.close()

@@ -16,7 +16,7 @@ def prove_catalogues(materials: Materials, diagnosers: Diagnosers) -> list[Proof
     sound = Proof("catalogues load, and are right with no mistake in them")
     caught = Proof("catalogued mistakes lose marks, and are named")
     shown: set[str] = set()
-    for name in materials.code_questions:
+    for name in filter(diagnosers.has_one, materials.code_questions):
         try:
             diagnoser = diagnosers.authors(name) or diagnosers.derived(name)
             for habit in ({}, *diagnoser.catalogue.habits):

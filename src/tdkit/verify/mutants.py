@@ -1,12 +1,11 @@
 """Proves that the hidden tests catch every mutant of the reference that behaves differently."""
 
-import signal
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 
 from tdkit.authoring import Function
 from tdkit.course.materials import Materials
+from tdkit.course.modules import time_limit
 from tdkit.course.reference import reference_source
 from tdkit.grading.catalogues import Diagnosers
 from tdkit.grading.scoring import run_hidden_tests
@@ -20,12 +19,12 @@ _SECONDS_TO_HANG = 1.0
 
 def prove_mutants(materials: Materials, suite: Suite, diagnosers: Diagnosers) -> Proof:
     proof = Proof("mutants of the reference are caught, or equivalent")
-    for name in materials.code_questions:
+    for name in filter(diagnosers.has_one, materials.code_questions):
         diagnoser = diagnosers.best(name)
         for mutant in mutants(reference_source(materials.assignment, name)):
             names = dict(vars(materials.solutions))
             subject, problem = f"{name}, {mutant.change}", ""
-            with _patience():
+            with suppress(Stopped), time_limit(_SECONDS_TO_HANG), warnings.catch_warnings(action="ignore"):
                 exec(compile(mutant.tree, "<mutant>", "exec"), names)
                 if _survives(suite, name, names[name]):
                     problem = "it behaves differently, yet passes the hidden tests"
@@ -47,22 +46,3 @@ def _survives(suite: Suite, name: str, function: Function) -> bool:
         if isinstance(fault.__cause__, NameError):
             return False
         raise
-
-
-@contextmanager
-def _patience() -> Iterator[None]:
-    """Stops a mutant that never ends."""
-
-    def stop(*_: object) -> None:
-        raise Stopped("time", "does not finish")
-
-    before = signal.signal(signal.SIGVTALRM, stop)
-    signal.setitimer(signal.ITIMER_VIRTUAL, _SECONDS_TO_HANG)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    except Stopped:
-        pass
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, before)

@@ -47,6 +47,25 @@ def prove_notebooks(materials: Materials, handout: Notebook) -> list[Proof]:
     return proofs
 
 
+def grade_solution(materials: Materials, handout: Notebook) -> Result:
+    with tempfile.TemporaryDirectory(prefix="tdkit-verify-") as folder:
+        path = Path(folder, materials.assignment.notebook.name)
+        path.write_bytes(notebook_bytes(fill_in(materials, handout, right_answers(materials))))
+        solution = Submission("", {path.name: path}, is_solution=True)
+        return dict(grade_all(materials.assignment, [solution]))[""]
+
+
+def faults_of_solution(materials: Materials, handout: Notebook) -> list[str]:
+    """Why the handout with the reference's answers does not run, or does not earn every automatic point."""
+    result = grade_solution(materials, handout)
+    lost = (
+        f"The reference earns {mark.score:g} of {mark.max_score:g} for {mark.id}. {mark.feedback()}"
+        for mark in result.questions
+        if mark.score is not None and _lost(mark) and materials.questions[mark.id].info.kind != "written"
+    )
+    return [*(text.rpartition("not in the student's work: ")[2] for text in result.attention), *lost]
+
+
 def prove_handout(materials: Materials, handout: Notebook) -> Proof:
     proof = Proof("the handout leaks nothing")
     proof.record("handout", "; ".join(leaks(materials, handout)))
@@ -59,7 +78,8 @@ def _cases(materials: Materials) -> Iterator[_Case]:
         for name, answer in right_answers(materials).items()
         if materials.questions[name].info.kind != "written"
     }
-    yield _Case(Proof("the reference earns everything"), "reference", right, partial(_all_full, right))
+    solved = right_answers(materials)
+    yield _Case(Proof("the reference earns everything"), "reference", solved, partial(_all_full, right))
     yield _Case(Proof("the blank earns 0"), "blank", {}, _all_zero)
     styles, wrong = Proof(_STYLES), Proof(_WRONG)
     for name, samples in load_samples(materials.assignment).items():

@@ -9,7 +9,7 @@ from tdkit.verify.proof import Proof
 def prove_parts_fit(materials: Materials, suite: Suite) -> Proof:
     proof = Proof("stubs have points, and tests that the reference passes")
     for cell in materials.cells:
-        statements = parse_cell(cell.source).statements if cell.kind == "code" else []
+        statements = parse_cell(cell.source).statements if cell.kind == "code" and not cell.section else []
         stubs = [name for statement in statements if statement.kind == "blank" for name in statement.binds]
         for name in dict.fromkeys([*cell.answers, *stubs, *cell.tagged("written:")]):
             listed = name in materials.assignment.settings.points

@@ -26,6 +26,14 @@ class Failure:
     """The kind of error, where its wording depends on the answer's style or on Python's version."""
 
 
+class _Notebook:
+    def __init__(self, names: dict[str, Any]) -> None:
+        self.__dict__ = names
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"{name} is not defined. Has its cell been run?")
+
+
 @dataclass(frozen=True)
 class Case:
     """One test function with one set of its parameters."""
@@ -35,19 +43,23 @@ class Case:
     parameters: dict[str, Any]
     module: dict[str, Any]
 
-    def run(self, question: str, function: Function) -> Failure | None:
+    def run(self, question: str, function: Any, names: Any = None, form: str = "function") -> Failure | None:
+        """`names` are the notebook's globals, and `form` says what the question's fixture gives."""
         results: list[object] = []
+        names = names or getattr(inspect.unwrap(function), "__globals__", {})
+        notebook = _Notebook(names)
 
         def watched(*args: Any, **kwargs: Any) -> Any:
             results[:] = [function(*args, **kwargs)]
             return results[0]
 
+        answer = {"function": watched, "object": function, "cell": notebook}[form]
         try:
-            self._call(self.test, {**self.parameters, question: watched})
-        except KeyboardInterrupt:
-            raise
+            self._call(self.test, {"notebook": notebook, **self.parameters, question: answer})
         except BaseException as error:  # pytest's own failures are not Exceptions.
-            return _failure(error, question, function, results)
+            if isinstance(error, KeyboardInterrupt) or type(error).__name__ == "Stopped":
+                raise
+            return _failure(error, question, names, results)
         return None
 
     def _call(self, function: Function, values: dict[str, Any]) -> Any:
@@ -114,18 +126,17 @@ def _axis(argnames: str | Sequence[str], argvalues: Any, **_: Any) -> list[dict[
 
 
 def _failure(
-    error: BaseException, question: str, function: Function, results: list[object]
+    error: BaseException, question: str, notebook: dict[str, Any], results: list[object]
 ) -> Failure | None:
     if type(error).__name__ == "Skipped":
         return None
     if isinstance(error, NotImplementedError):
         return Failure("Replace `raise NotImplementedError` with your code.", unanswered=True)
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-    notebook = getattr(inspect.unwrap(function), "__globals__", None)
     theirs = [index for index, frame in enumerate(frames) if frame.f_globals is notebook]
     # A test's own environment or callback may object while the answer runs.
     objection = isinstance(error, AssertionError) and frames[-1].f_globals.get("__name__") == __name__
-    if not objection and any(frame.f_code.co_name == "watched" for frame in frames):
+    if not objection and (theirs or any(frame.f_code.co_name == "watched" for frame in frames)):
         kind = type(error).__name__
         return Failure(
             _short(f"Your code raised {kind}: {error}".rstrip(": ")),

@@ -11,7 +11,7 @@ import otter
 from IPython.core.error import UsageError
 
 from . import kernel
-from .questions import FAILURES, FOLDER, manifest
+from .questions import FAILURES, FOLDER, has_run, manifest
 from .saved import SavedNotebook, find_notebook, save_and_read
 from .verdicts import Overview, Verdict
 
@@ -79,11 +79,15 @@ class Grader(otter.Notebook):  # type: ignore[misc]
             raise UsageError(
                 f"You stopped the check of {question}. Is there a loop with no way out?"
             ) from None
-        return Verdict(result, env[FAILURES], manifest()["questions"][question], has_run=question in env)
+        return Verdict(
+            result, env[FAILURES], manifest()["questions"][question], has_run=has_run(question, env)
+        )
 
     def _gap(self, name: str, env: dict[str, Any], saved: SavedNotebook | None) -> str:
         """What would be wrong with this answer in the file, short of its being the wrong answer."""
         form = manifest()["questions"][name]
+        if form.get("form") == "cell":
+            return ""
         ran = kernel.attempts(name, kernel.cells_run())
         kept = kernel.attempts(name, saved.code) if saved else ran
         written = [attempt for attempt in kept if attempt and not kernel.is_stub(attempt)]

@@ -19,15 +19,20 @@ def cells_run() -> list[str]:
     return list(shell().history_manager.input_hist_raw) if shell() else []
 
 
+def parsed(cell: str) -> list[ast.stmt] | None:
+    python = re.sub(r"\A\s*%%.*", "", cell)
+    try:
+        return ast.parse(shell().transform_cell(python) if shell() else python).body
+    except SyntaxError:
+        return None
+
+
 def attempts(name: str, cells: Iterable[str]) -> list[ast.stmt | None]:
     """Each statement in these cells that gives this answer. None stands for one that cannot be parsed."""
     found: list[ast.stmt | None] = []
     for cell in cells:
-        if re.search(rf"(?m)^\s*(def +{name}\b|{name} *[=:])", cell):
-            python = re.sub(r"\A\s*%%.*", "", cell)
-            try:
-                body = ast.parse(shell().transform_cell(python) if shell() else python).body
-            except SyntaxError:
+        if re.search(rf"(?m)^\s*((def|class) +{name}\b|{name} *[=:])", cell):
+            if (body := parsed(cell)) is None:
                 found.append(None)
             else:
                 found += [node for node in body if re.match(rf"(def )?{name}( =|:|\()", _headline(node))]
@@ -35,11 +40,14 @@ def attempts(name: str, cells: Iterable[str]) -> list[ast.stmt | None]:
 
 
 def _headline(node: ast.stmt) -> str:
-    return f"def {node.name}(" if isinstance(node, ast.FunctionDef) else ast.unparse(node)
+    return f"def {node.name}(" if isinstance(node, ast.FunctionDef | ast.ClassDef) else ast.unparse(node)
 
 
 def is_stub(attempt: ast.stmt) -> bool:
     """Or a dict with `...` left in it."""
+    if isinstance(attempt, ast.ClassDef):
+        methods = [node for node in attempt.body if isinstance(node, ast.FunctionDef)]
+        return bool(methods) and all(map(is_stub, methods))
     if isinstance(attempt, ast.FunctionDef):
         code = attempt.body[ast.get_docstring(attempt) is not None :]
         return all(ast.unparse(node).startswith("raise NotImplementedError") for node in code)

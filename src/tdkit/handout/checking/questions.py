@@ -1,6 +1,7 @@
 """Each question's public checks, as otter's test cases."""
 
 import json
+import sys
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 
 from otter.test_files import test_case
 
-from tdkit.authoring import forms
+from tdkit.authoring import banned, forms
 
 from . import kernel
 from .cases import Case, Failure, collect
@@ -32,7 +33,11 @@ def otter_cases(question: str) -> dict[str, Any]:
     if form["kind"] == "code":
         path = FOLDER / "test_visible.py"
         cases = collect(compile(path.read_bytes(), path, "exec"), question)
-        checks = [(case.title, partial(_check_code, case, question)) for case in cases]
+        checks = [(case.title, partial(_check_code, case, question, form["form"])) for case in cases]
+        if form["bans"]:
+            read = [question, *(name for case in cases for name in case.test.__code__.co_names)]
+            answers = read if form["form"] == "cell" else [question]
+            checks.append((f"Does without {', '.join(form['bans'])}", partial(_check_bans, form, answers)))
     else:
         checks = [("The answer has the right form", partial(_check_form, form, question))]
     return {
@@ -41,11 +46,15 @@ def otter_cases(question: str) -> dict[str, Any]:
     }
 
 
+def has_run(question: str, env: dict[str, Any]) -> bool:
+    return question in env or manifest()["questions"][question].get("form") == "cell"
+
+
 def _raising(question: str, check: Check) -> Callable[[dict[str, Any]], None]:
     def case(env: dict[str, Any]) -> None:
         undefined = Failure(f"Run the cell that defines {question}, then this check.", unanswered=True)
         failure = _fault_in_its_cell(question, env) or (
-            check(env[question]) if question in env else undefined
+            check(env.get(question)) if has_run(question, env) else undefined
         )
         env.get(FAILURES, []).append(failure)
         if failure:
@@ -66,10 +75,24 @@ def _fault_in_its_cell(question: str, env: dict[str, Any]) -> Failure | None:
     return None
 
 
-def _check_code(case: Case, question: str, answer: Any) -> Failure | None:
-    if not callable(answer):
+def _check_bans(form: dict[str, Any], answers: list[str], answer: Any) -> Failure | None:
+    statements = [node for cell in kernel.cells_run() for node in kernel.parsed(cell) or ()]
+    if used := banned.banned_in(statements, answers, form["bans"]):
+        return Failure(f"It uses {', '.join(used)}, which this question bans. That would earn no marks.")
+    last = kernel.attempts(answers[0], kernel.cells_run())[-1:]
+    return (
+        Failure("Write your answer.", unanswered=True)
+        if last and last[0] and kernel.is_stub(last[0])
+        else None
+    )
+
+
+def _check_code(case: Case, question: str, form: str, answer: Any) -> Failure | None:
+    if answer is ...:
+        return Failure("Replace `...` with your answer.", unanswered=True)
+    if form == "function" and not callable(answer):
         return Failure(f"{question} is no longer a function. Did a later cell give the name another value?")
-    return case.run(question, answer)
+    return case.run(question, answer, vars(sys.modules["__main__"]), form)
 
 
 def _check_form(form: dict[str, Any], question: str, answer: Any) -> Failure | None:

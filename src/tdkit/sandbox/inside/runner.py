@@ -3,6 +3,7 @@
 import linecache
 import marshal
 import threading
+from contextvars import copy_context
 from functools import lru_cache
 from inspect import CO_COROUTINE
 from os import read, write
@@ -10,6 +11,8 @@ from pickle import loads
 from traceback import walk_tb
 from types import CodeType
 from typing import Any, NoReturn
+
+from msgspec.structs import replace
 
 from tdkit.sandbox.calls import (
     IMMUTABLE,
@@ -19,16 +22,21 @@ from tdkit.sandbox.calls import (
     Raised,
     bounded,
     builtin_kind,
+    origin_of,
     rebuild_error,
 )
-from tdkit.sandbox.codec import flatten, pack
+from tdkit.sandbox.changes import close_figures
+from tdkit.sandbox.codec import KEEP, flatten, pack, stand_in_for
 from tdkit.sandbox.inside import shell
+from tdkit.sandbox.inside.direct import DirectCalls
 from tdkit.sandbox.inside.proxies import Proxy, proxy_for
 from tdkit.sandbox.inside.surroundings import Surroundings
+from tdkit.sandbox.operations import KEPT, operation
 from tdkit.sandbox.protocol import (
     HEADER,
     Call,
     Called,
+    Direct,
     Handle,
     Load,
     Loaded,
@@ -51,18 +59,22 @@ class Runner:
         self._names = vars(around.main)
         self._cells: dict[str, int] = {}
         self._stubs: dict[str, tuple[object, str]] = {}
+        self._running = ""
         self._loop: Any = None
         self._ended: Raised | None = None
-        self._asking = threading.Lock()
+        self._asking = threading.RLock()
+        self._direct = DirectCalls(around)
 
     def serve(self) -> NoReturn:
         while True:
             request = self._receive()
             if isinstance(request, Read):
-                self._send(self._read(request.name))
-                continue
-            self._around.reseed()
-            self._send(self._load(request) if isinstance(request, Load) else self._call(request))
+                self._send(self._read(request.name, request.whole))
+            elif isinstance(request, Call) and request.direct:
+                self._send(copy_context().run(self._call_directly, request, request.direct))
+            else:
+                self._around.reseed()
+                self._send(self._load(request) if isinstance(request, Load) else self._call(request))
 
     def _load(self, load: Load) -> Loaded:
         for filename, (number, python) in load.cells.items():
@@ -99,6 +111,9 @@ class Runner:
         step = load.steps[index]
         code = marshal.loads(step.code)
         try:
+            if code.co_filename != self._running:
+                self._running = code.co_filename
+                close_figures()
             if load.inputs:
                 shell.go_to_cell(load.inputs, step.count)
             value = (
@@ -117,15 +132,34 @@ class Runner:
         value = eval(code, self._names)
         return await value if code.co_flags & CO_COROUTINE else value
 
-    def _read(self, name: str) -> Value:
+    def _read(self, name: str, whole: bool) -> Value:
         value = self._names.get(name)
         stub, as_it_was = self._stubs.get(name, (None, ""))
         defined = name in self._names and not (value is stub and repr(value) == as_it_was)
-        return Value(defined, defined and callable(value), None if callable(value) else flatten(value))
+        return Value(
+            defined, defined and callable(value), None if callable(value) or not whole else flatten(value)
+        )
 
     def _call(self, call: Call) -> Called:
-        outcomes = [self._call_once(call, loads(case)) for case in call.cases]
+        outcomes = [_flattened(self._call_once(call, loads(case))) for case in call.cases]
         return Called(outcomes, threading.active_count() - 1)
+
+    def _call_directly(self, call: Call, direct: Direct) -> Called:
+        self._direct.begin(direct)
+        try:
+            *given, tensors = loads(call.cases[0])
+        except Exception as error:
+            return Called([Outcome(None, [], self._describe(error))], 0)
+        outcome = self._call_once(call, given)
+        outcome.args.append(tensors)
+        effects = self._direct.end(direct, outcome)
+        if direct.operation == "plain":
+            KEEP.set(None)
+        elif direct.makes_object and type(outcome.result).__module__ == "__main__":
+            # A class of the notebook's may build on a list or a dict, and yet has methods of its own.
+            kept, outcome.result = stand_in_for(outcome.result), None
+            return Called([replace(_flattened(outcome), result=kept)], threading.active_count() - 1, effects)
+        return Called([_flattened(outcome)], threading.active_count() - 1, effects)
 
     def _call_once(self, call: Call, given: list[Any]) -> Outcome:
         values = [proxy_for(value, self._ask) if type(value) is Handle else value for value in given]
@@ -134,9 +168,12 @@ class Runner:
         result = error = self._ended = None
         self._around.prompts = 0
         try:
-            function = (
-                _defined(call.source, call.name, call.max_lines) if call.source else self._names[call.name]
-            )
+            if call.direct and call.direct.operation:
+                function = operation(call.direct.operation)
+            elif call.source:
+                function = _defined(call.source, call.name, call.max_lines)
+            else:
+                function = self._names[call.name]
             if call.times is None:
                 result = function(*args, **kwargs)
             else:
@@ -145,16 +182,15 @@ class Runner:
             raise
         except BaseException as raised:
             error = self._describe(raised)
-        after = [
-            None if type(value) in IMMUTABLE or type(value) is Handle else flatten(value) for value in given
-        ]
-        return Outcome(flatten(result), after, self._ended or error)
+        return Outcome(result, given, self._ended or error)
 
     def _ask(self, handle: int, name: str, args: tuple[Any, ...] | None, kwargs: dict[str, Any]) -> Any:
         plain = None if args is None else [None if type(arg) is Proxy else flatten(arg) for arg in args]
         with self._asking:
             self._send(Use(handle, name, plain, flatten(kwargs) if kwargs else kwargs))
-            served: Served = self._receive()
+            # The handle may in turn use an object that it was passed.
+            while not isinstance(served := self._receive(), Served):
+                self._send(copy_context().run(self._call_directly, served, served.direct))
         if served.error is None:
             return proxy_for(served.value, self._ask) if type(served.value) is Handle else served.value
         if served.error.kind == "Enough":
@@ -174,10 +210,8 @@ class Runner:
             message = ""
         subject = getattr(error, "filename" if isinstance(error, OSError) else "name", None)
         subject = subject[:200] if isinstance(subject, str) else ""
-        origin = f"{type(error).__module__}:{type(error).__name__}"[:200]
-        return Raised(
-            builtin_kind(error), flatten(message), flatten(subject), tuple(sites[-8:]), flatten(origin)
-        )
+        kind, origin = builtin_kind(type(error)), origin_of(type(error))
+        return Raised(kind, flatten(message), flatten(subject), tuple(sites[-8:]), flatten(origin))
 
     def _send(self, reply: Reply) -> None:
         data = frame(pack(reply))
@@ -197,6 +231,15 @@ class Runner:
         if data := read(self._channel, 1 << 16):
             return data
         raise EOFError
+
+
+def _flattened(outcome: Outcome) -> Outcome:
+    """The worker needs no news of an argument that cannot change, or that it has only a stand-in for."""
+    after = [
+        None if type(value) in IMMUTABLE or type(value) is Handle or id(value) in KEPT else flatten(value)
+        for value in outcome.args
+    ]
+    return Outcome(flatten(outcome.result), after, outcome.error)
 
 
 @lru_cache(maxsize=1)

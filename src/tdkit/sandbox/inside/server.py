@@ -15,6 +15,7 @@ from typing import NoReturn
 
 import msgspec
 
+from tdkit.sandbox import codec
 from tdkit.sandbox.confinement import Confinement, Unavailable, prepare
 from tdkit.sandbox.inside import surroundings
 from tdkit.sandbox.inside.runner import Runner
@@ -38,7 +39,7 @@ def main(descriptor: int) -> NoReturn:
 
 
 def _serve(control: socket.socket, setup: Setup, scratch: str) -> None:
-    surroundings.offer_helpers(setup.helpers)
+    surroundings.offer_helpers(setup.helpers | codec.sources_for_libraries())
     for module in setup.preload:
         # A module that fails here fails again in the child, where it is reported.
         with suppress(Exception):

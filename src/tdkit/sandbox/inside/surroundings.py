@@ -6,7 +6,6 @@ import importlib.abc
 import importlib.machinery
 import io
 import os
-import random
 import sys
 import tempfile
 import time
@@ -17,19 +16,23 @@ from typing import Any
 
 import numpy as np
 
+from tdkit.sandbox import randomness
 from tdkit.sandbox.inside.shell import Inert, get_ipython
 
+_KEPT_CHARACTERS = 10_000
 _PROMPTS_ANSWERED = 20
 _SKIPPED_PAUSE_SECONDS = 1
 
 
 class _Screen(io.TextIOWrapper):
-    """Counts what is printed, and keeps none of it."""
+    """Counts what is printed, and keeps only a little, for a test that reads it."""
 
     printed = 0
+    text = ""
 
     def write(self, text: str) -> int:
         self.printed += len(text)
+        self.text += text[: _KEPT_CHARACTERS - len(self.text)]
         return len(text)
 
 
@@ -48,8 +51,7 @@ class Surroundings:
 
     def reseed(self) -> None:
         """Makes code that draws at random earn the same marks each time."""
-        random.seed(0)
-        np.random.seed(0)
+        randomness.seed()
         self._generators = 0
 
     def default_rng(self, seed: Any = None) -> np.random.Generator:
