@@ -1,6 +1,7 @@
 """The command line: a module a command, which parses, calls and prints. Only the one that runs is loaded."""
 
 import io
+import keyword
 import sys
 from importlib import import_module
 
@@ -27,6 +28,7 @@ COMMANDS = {
     "export": "Write the marks as a CSV, or for a platform to import.",
     "gradescope": "Write the autograder zip for Gradescope.",
     "new": "Add a small working assignment to edit.",
+    "import": "Make an assignment from an nbgrader or otter source notebook.",
     "solution": "Write the handout with the reference answers filled in.",
     "verify": "Prove that right answers pass and wrong ones are caught.",
 }
@@ -41,7 +43,8 @@ class _Commands(click.Group):
             return None
         if sys.platform == "win32":
             raise UserError("Student code cannot be confined on Windows itself. Run tdkit in WSL2.")
-        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        module = f"{cmd_name}_" if keyword.iskeyword(cmd_name) else cmd_name
+        command: click.Command = import_module(f"{__name__}.{module}").command
         command.name, command.help = cmd_name, COMMANDS[cmd_name]
         return command
 

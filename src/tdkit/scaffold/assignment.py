@@ -23,6 +23,17 @@ _CELL_HEADER = re.compile(r"(?m)^%% (\S+) (\S+)(.*)\n")
 
 
 def create_assignment(course: Course, name: str) -> Assignment:
+    check_name(course, name)
+    module = name.replace("-", "_")
+    files = {
+        f"assignments/{name}/{name}.ipynb": _notebook(_filled("notebook", name).decode()),
+        f"solutions/{module}.py": _filled("solution.py", name),
+        **{f"autograder/{module}/{file}": _filled(file, name) for file in _AUTOGRADER},
+    }
+    return add_assignment(course, name, _filled("points.toml", name), files)
+
+
+def check_name(course: Course, name: str) -> None:
     if not ASSIGNMENT_NAME.fullmatch(name) or len(name) > 100:
         raise UserError(f"{name!r} will not do: use a letter, then up to 99 letters, digits, - and _.")
     if keyword.iskeyword(name):
@@ -31,17 +42,15 @@ def create_assignment(course: Course, name: str) -> Assignment:
     for other in course.assignments.values():
         if f"{other.module}_".lower().startswith(f"{module}_".lower()):
             raise UserError(f"The course already has an assignment named {other.name}.")
+
+
+def add_assignment(course: Course, name: str, table: bytes, files: dict[str, bytes]) -> Assignment:
     settings = course.root / "course.toml"
-    extended = settings.read_bytes() + b"\n" + _filled("points.toml", name)
+    extended = settings.read_bytes() + b"\n" + table
     try:
         tomllib.loads(extended.decode("utf-8-sig"))
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"A table [assignments.{name}] cannot be added to course.toml: {error}") from None
-    files = {
-        f"assignments/{name}/{name}.ipynb": _notebook(_filled("notebook", name).decode()),
-        f"solutions/{module}.py": _filled("solution.py", name),
-        **{f"autograder/{module}/{file}": _filled(file, name) for file in _AUTOGRADER},
-    }
     refuse_to_overwrite(course.root, list(files))
     for file, data in files.items():
         write_atomically(course.root / file, data)

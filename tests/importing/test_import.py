@@ -1,0 +1,101 @@
+"""`tdkit import`, on nbgrader's own example and on a made-up otter master."""
+
+import importlib.util
+import json
+from pathlib import Path
+
+import pytest
+
+from tdkit.importing.names import free_names
+from tdkit.importing.parts import statements_of
+from tdkit.importing.pytests import without_nose
+from tests.engine.drafts import Draft, cell, handouts, write_class
+from tests.support import Kit
+
+GUIDE = Path(importlib.util.find_spec("nbgrader").origin).parent / "docs/source/user_guide"
+MASTER = [
+    ("# ASSIGNMENT CONFIG\ngenerate: true", "raw"),
+    "%matplotlib inline\nrewards = [int(line) for line in open('rewards.txt')]",
+    ("# BEGIN QUESTION\nname: q1\npoints: 4", "raw"),
+    ("Add up the rewards, as ${{r}}$.", "markdown"),
+    ("# BEGIN SOLUTION", "raw"),
+    "total = sum(rewards) # SOLUTION",
+    ("# END SOLUTION", "raw"),
+    ("# BEGIN TESTS", "raw"),
+    ("total > 0", "code", "True"),
+    ("# HIDDEN\ntotal + 4000", "code", "4012"),
+    '""" # BEGIN TEST CONFIG\npoints: 1\nhidden: true\n""" # END TEST CONFIG\n'
+    "def test_kind(total):\n    assert isinstance(total, int)\n\ntest_kind(total)  # IGNORE",
+    ("# HIDDEN\ntotal", "code", "13"),
+    ("# END TESTS", "raw"),
+    ("# END QUESTION", "raw"),
+    "total = None",
+    ("# BEGIN QUESTION\nname: why\nmanual: true\npoints: 3", "raw"),
+    ("Why?", "markdown"),
+    ("# BEGIN SOLUTION", "raw"),
+    ("**SOLUTION:** Because nothing is discounted here.", "markdown"),
+    ("# END SOLUTION", "raw"),
+    ("# END QUESTION", "raw"),
+]
+
+
+@pytest.fixture(scope="module")
+def kit(tmp_path_factory):
+    return Kit.copy_to(tmp_path_factory.mktemp("import") / "course")
+
+
+def test_ps1_gives_nbgraders_students_the_marks_that_nbgrader_gives(kit):
+    printed = kit.run("import", GUIDE / "source/ps1/problem1.ipynb", "--name", "ps1").stdout
+    assert "Carried over 4 of 4 tests" in printed and "earns 3 of 3" in printed
+    work = {
+        name: (GUIDE / f"submitted/{name}/ps1/problem1.ipynb").read_bytes()
+        for name in ("bitdiddle", "hacker")
+    }
+    graded = kit.grade("ps1", write_class(kit.root.parent / "ps1", work))
+    scores = {
+        name: [graded[name]["questions"][q]["score"] for q in ("squares", "sum_of_squares")] for name in work
+    }
+    assert scores == {"bitdiddle": [1, 0.5], "hacker": [2, 1]}
+    assert graded["bitdiddle"]["questions"]["squares"]["counter_examples"]
+
+    before = (kit.root / "course.toml").read_bytes()
+    again = kit.run("import", GUIDE / "source/ps1/problem2.ipynb", "--name", "ps1", ok=False)
+    assert "already has" in again.stderr and (kit.root / "course.toml").read_bytes() == before
+
+
+def test_an_otter_master_keeps_its_points_and_its_secrets_and_names_the_test_left_out(kit, tmp_path):
+    cells = []
+    for each in MASTER:
+        source, kind, *shown = (each, "code") if isinstance(each, str) else each
+        outputs = [{"execution_count": 1, "data": {"text/plain": text}} for text in shown]
+        cells.append(cell(source, kind) | {"outputs": outputs})
+    (tmp_path / "master.ipynb").write_text(json.dumps({"cells": cells}))
+    (tmp_path / "rewards.txt").write_text("5\n7\n")
+
+    printed = kit.run("import", tmp_path / "master.ipynb", "--name", "lab").stdout
+    assert "Not carried over: q1_4 (cell 12, 1 points): the reference fails" in printed
+    assert kit.course.assignment("lab").points == {"q1": 3, "why": 3} and "earns 3 of 3" in printed
+    kit.run("release", "lab")
+    handout = kit.course.assignment("lab").handout.read_text()
+    assert "total = ..." in handout and "sum(rewards)" not in handout and "discounted" not in handout
+    assert "4012" not in (kit.root / "autograder/lab/test_visible.py").read_text()
+    wrong = Draft(handouts("lab", kit.root)[1]).answer("q1", "total = max(rewards)")
+    assert (
+        kit.grade("lab", write_class(tmp_path / "class", {"ann": wrong}))["ann"]["questions"]["q1"]["score"]
+        == 2
+    )
+
+
+def test_a_tests_own_variables_are_not_sought_in_the_notebook():
+    code = (
+        "for i in xs:\n    y = [j * k for j in i]\n    n += y\ntry:\n    z = z0\nexcept E as e:\n    f(e, z)"
+    )
+    assert set(free_names(statements_of(code))) == {"xs", "k", "n", "z0", "E", "f"}
+
+
+def test_noses_assertions_work_without_nose():
+    names = {}
+    exec(without_nose("from nose.tools import assert_equal, assert_almost_equal as near"), names)
+    names["near"](1, 1 + 1e-9)
+    with pytest.raises(AssertionError):
+        names["assert_equal"](1, 2)
