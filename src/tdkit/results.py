@@ -207,6 +207,12 @@ class QuestionResult(Struct, omit_defaults=True):
     pictures: dict[str, str] = {}
     """Each data: address, by the address that the answer's Markdown gives for it."""
 
+    @property
+    def awaits_lines(self) -> bool:
+        """It is code that lost marks, and nobody has looked for its mend."""
+        is_wrong = self.score is not None and self.score < self.max_score
+        return bool(is_wrong and self.code and self.criteria and self.diagnosis and not self.diagnosis.mend)
+
     def feedback(self) -> str:
         """All that there is to tell the student, as plain text."""
         lines = list(self.notes)

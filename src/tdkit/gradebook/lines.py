@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from tdkit.gradebook.assignment_book import AssignmentBook
 from tdkit.gradebook.session import Progress
 from tdkit.gradebook.student_record import StudentRecord
-from tdkit.grading.wrong_answers import add_lines, awaits_lines
 from tdkit.results import QuestionResult
 
 _SAVED_EVERY = 200
@@ -16,9 +15,11 @@ def find_lines(
 ) -> None:
     """Marks that are out of date are left alone."""
     details = {record.work: book.answers(record.work) for record in records if _lost_marks(book, record)}
-    works = {id(answer): work for work in details for answer in details[work] if awaits_lines(answer)}
+    works = {id(answer): work for work in details for answer in details[work] if answer.awaits_lines}
     if not works:
         return
+    from tdkit.grading.wrong_answers import add_lines
+
     wrong = [answer for answers in details.values() for answer in answers if id(answer) in works]
     classmates = (answer for record in book.records() for answer in book.answers(record.work))
     unsaved: list[tuple[str, QuestionResult]] = []

@@ -14,7 +14,7 @@ from tdkit.errors import UserError
 from tdkit.files import write_atomically
 from tdkit.gradescope.report import results_json
 from tdkit.grading import grade_all
-from tdkit.grading.wrong_answers import add_lines, awaits_lines
+from tdkit.grading.wrong_answers import add_lines
 from tdkit.handout import build_handout, fill_in, notebook_bytes, right_answers
 from tdkit.intake import read_hand_ins
 from tdkit.results import Result, Submission
@@ -61,7 +61,7 @@ def _grade(assignment: Assignment, folder: Path, private: list[Path]) -> Result:
         ((_, result),) = grade_all(
             assignment, [submission], jobs=1, visible=True, private=[*private, Path(scratch)]
         )
-    list(add_lines(assignment, filter(awaits_lines, result.questions), []))
+    list(add_lines(assignment, [each for each in result.questions if each.awaits_lines], []))
     result.attention[:0] = attention
     return result
 

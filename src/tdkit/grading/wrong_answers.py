@@ -13,12 +13,6 @@ from tdkit.results import Diagnosis, Excerpt, QuestionResult, WrongAnswer
 _MAX_RIGHT_ANSWERS = 200
 
 
-def awaits_lines(answer: QuestionResult) -> bool:
-    found = answer.diagnosis
-    is_wrong = answer.score is not None and answer.score < answer.max_score
-    return bool(is_wrong and answer.code and answer.criteria and found and found.mend is None)
-
-
 def add_lines(
     assignment: Assignment, wrong: Iterable[QuestionResult], classmates: Iterable[QuestionResult]
 ) -> Iterator[QuestionResult]:
