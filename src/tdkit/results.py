@@ -51,8 +51,9 @@ class QuestionInfo(Struct, frozen=True):
     prompt: str
     """Markdown with $TeX$, by staff."""
     rubric: tuple[str, ...] = ()
-    """For markers only, as is `guide`: never in anything that a student gets."""
+    """A student sees it only in the report on an answer that was marked by it."""
     guide: str = ""
+    """For markers only."""
 
 
 class Mistake(Struct, frozen=True, omit_defaults=True):

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tdkit.results import QuestionInfo, QuestionResult
+from tdkit.results import CriterionResult, QuestionInfo, QuestionResult
 from tdkit.roster.student import Student
 
 Status = Literal["graded", "attention", "missing"]
@@ -25,6 +25,8 @@ class Mark(Struct):
     to_mark: bool = False
     """A written answer that waits for a marker, or has changed since it was marked."""
     bonus: bool = False
+    items: tuple[CriterionResult, ...] = ()
+    """The rubric as the student may see it, if the score comes from its items."""
 
 
 class Standing(Struct):

@@ -47,7 +47,7 @@ def mark_workbooks():
 
 def test_the_commands_on_both_pages_run_a_term(tmp_path, monkeypatch, capsys):
     served = []
-    monkeypatch.setattr("tdkit.marking.formgrader.serve", lambda folder, page, **_: served.append(page))
+    monkeypatch.setattr("tdkit.marking.server.serve", lambda *given, **_: served.append(given))
     monkeypatch.chdir(tmp_path)
     for line in re.findall(r"(?m)^\$ (.*)", INSTRUCTORS + TAS):
         words = shlex.split(line)

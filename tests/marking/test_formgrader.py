@@ -1,18 +1,18 @@
 """nbgrader's real formgrader, in real Chromium."""
 
 import csv
+import json
 import os
 import re
-import socket
 import subprocess
 import sys
 
-import psutil
 import pytest
 from playwright.sync_api import expect
 
 from tdkit.roster.student import Student
 from tests.gradebook.desk import NAME, work
+from tests.marking.conftest import free_port
 
 SCRIPT = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
 ANSWER = f"</pre>{SCRIPT}\n\n[link](javascript:void(window.ran=1)) $\\href{{javascript:ran=1}}{{x}}$ é🙂"
@@ -20,29 +20,34 @@ ANSWER = f"</pre>{SCRIPT}\n\n[link](javascript:void(window.ran=1)) $\\href{{java
 
 @pytest.fixture
 def formgrader(desk, tmp_path):
-    """Its address and its process, with one answer left to mark."""
+    """The address of a stock server, with one answer left to mark."""
     desk.enrol(Student("ana", "Ana", SCRIPT, SCRIPT, on_roster=True), "ben")
     desk.grade(desk.folder(ana=work(4, ANSWER, notes=[SCRIPT]), ben=work(words="")))
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    command = [sys.executable, "-P", "-m", "tdkit", "mark", "hw1", "--no-browser", "--port", str(port)]
+    desk.run("feedback", "hw1")
+    port, token = free_port(), os.urandom(16).hex()
+    settings = {
+        "ServerApp": {"ip": "127.0.0.1", "port": port, "allow_root": True, "root_dir": str(desk.term)},
+        "IdentityProvider": {"token": token, "cookie_options": {"path": "/"}},
+    }
+    (tmp_path / "server.json").write_text(json.dumps(settings))
+    command = [sys.executable, "-P", "-m", "jupyter_server", "--config", tmp_path / "server.json"]
     environment = os.environ | {"JUPYTER_RUNTIME_DIR": str(tmp_path / "runtime")}
+    [(row,)] = desk.sql("SELECT notebook_id FROM tdkit_shown WHERE student = 'ana'")
     with subprocess.Popen(
-        command, cwd=desk.root, env=environment, stdout=subprocess.PIPE, text=True
+        command, cwd=desk.term, env=environment, stderr=subprocess.PIPE, text=True
     ) as server:
         try:
-            yield re.search(r"http\S+", server.stdout.readline())[0], psutil.Process(server.pid)
+            assert any("is running at" in line for line in server.stderr)
+            yield f"http://127.0.0.1:{port}/formgrader/submissions/{row}/?token={token}"
         finally:
             server.terminate()
 
 
 def test_a_typed_score_reaches_the_export_and_nothing_of_a_students_runs(desk, formgrader, browser):
-    address, server = formgrader
-    assert {c.laddr.ip for c in server.net_connections() if c.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
+    address = formgrader
     with browser.new_context() as context:
         context.route(re.compile(r"^(?!http://127\.0\.0\.1:)"), lambda route: route.abort())
         page = context.new_page()
-        assert "/login" in context.request.get(address.partition("?")[0], max_redirects=0).headers["location"]
         page.goto(address, wait_until="networkidle", timeout=120_000)
         answer = page.locator(".nbgrader_cell pre").first
         expect(answer).to_be_in_viewport()
@@ -65,6 +70,14 @@ def test_a_typed_score_reaches_the_export_and_nothing_of_a_students_runs(desk, f
             page.wait_for_load_state("networkidle")
         expect(page.locator("#main-table")).to_contain_text("7.5 / 10")
         assert page.evaluate("window.ran") is None
+
+        # What the Autograde and Generate Feedback buttons send.
+        files = {path: path.read_bytes() for path in desk.term.glob(f"*/*/{NAME}/*")}
+        assert {"autograded", "feedback"} <= {path.parents[2].name for path in files}
+        for action in (f"submission/{NAME}/ana/autograde", f"assignment/{NAME}/ana/generate_feedback"):
+            reply = context.request.post(re.sub(r"submissions/\w+/", f"api/{action}", address))
+            assert "This is graded by tdkit" in reply.text()
+        assert {path: path.read_bytes() for path in files} == files
 
     desk.run("export", "hw1", "-o", "grades.csv")
     with (desk.root / "grades.csv").open(encoding="utf-8-sig") as file:

@@ -1,10 +1,13 @@
 """Marking sheets, out to a team and back."""
 
 import csv
+import re
 
 import openpyxl
 import pytest
 
+from tdkit.gradebook import open_gradebook
+from tdkit.gradebook.rubrics import Item
 from tdkit.roster.student import Student
 from tests.gradebook.desk import NAME, work
 
@@ -124,3 +127,54 @@ def test_a_students_words_are_only_text(desk, sheets):
     assert rows_of(sheets / "kim.csv")[0]["answer"].startswith("'=1+1")
     desk.run("mark", "hw1", "--merge", fill(sheets / "kim.csv", score="1"))
     assert given(desk)[0] == 1
+
+
+def test_item_columns_give_the_score(desk, sheets):
+    desk.run("mark", "hw1", "--sheets", "Kim", "--csv")
+    for changes, problem in (
+        ({"item 1": "2"}, "item 1 must be a number from 0 to 1"),
+        ({"item 1": "x", "score": "2"}, "its items come to 1, not 2"),
+    ):
+        bad = fill(sheets / "kim.csv", desk.root / "bad.csv", **changes)
+        assert problem in desk.run("mark", "hw1", "--merge", bad, ok=False)
+    fill(sheets / "kim.csv", **{"item 1": "X", "item 2": "0,5"})
+
+    # The sheet was written before the first item's points were changed.
+    with open_gradebook(desk.kit.course) as gradebook:
+        book = gradebook.book(desk.kit.course.assignment(NAME))
+        book.save_rubric("why_running", [Item("Memory.", 0.5), Item("The median.", 1)])
+    assert "Merged 1 mark" in desk.run("mark", "hw1", "--merge", sheets)
+    assert given(desk) == (1, "", "Kim")
+    desk.run("mark", "hw1", "--sheets", "Kim", "--csv", "--all")
+    row = rows_of(sheets / "kim.csv")[0]
+    assert (row["score"], row["item 1"], row["item 2"]) == ("1", "0.5", "0.5")
+    assert "Merged 0 marks" in desk.run("mark", "hw1", "--merge", sheets)
+    desk.run("mark", "hw1", "--merge", fill(sheets / "kim.csv", score="", **{"item 2": "0"}))
+    assert given(desk)[0] == 0.5
+
+
+def test_an_edit_of_the_authors_rubric_moves_no_mark(desk, sheets):
+    desk.run("mark", "hw1", "--sheets", "Kim", "--csv")
+    desk.run("mark", "hw1", "--merge", fill(sheets / "kim.csv", **{"item 1": "x"}))
+    desk.edit("autograder/hw1_mean/questions.py", "rubric=[", 'rubric=["6 points: a new first line.",')
+    assert desk.scores()["007"] == 9
+    assert desk.standing("007").marks["why_running"].items[0].title.startswith("memory and time")
+
+
+def test_a_student_sees_their_items_once_every_deadline_has_passed(desk, sheets):
+    with open_gradebook(desk.kit.course) as gradebook:
+        book = gradebook.book(desk.kit.course.assignment(NAME))
+        added = [Item("Calls it exact.", -0.5, added=True), Item("Another's slip.", -1, added=True)]
+        book.save_rubric("why_running", [*book.rubrics()["why_running"], *added])
+    desk.run("mark", "hw1", "--sheets", "Kim", "--csv")
+    desk.run("mark", "hw1", "--merge", fill(sheets / "kim.csv", **{"item 1": "x", "item 3": "x"}))
+
+    def criteria():
+        desk.run("feedback", "hw1")
+        page = (desk.term / "feedback/007" / NAME / f"{NAME}.html").read_text()
+        return re.findall(r'<li class="(met|missed)">.*?<p>(\w+).*?<b>(.*?)</b>', page, re.DOTALL)
+
+    assert criteria() == [("met", "memory", "1"), ("missed", "the", "0"), ("missed", "Calls", "-0.5")]
+    assert "1 / 1  memory and time" in desk.run("show", "hw1", "007")
+    desk.set("due = 2999-01-01")
+    assert criteria() == []

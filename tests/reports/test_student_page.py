@@ -100,7 +100,7 @@ def test_blank_answers_share_one_card(tab):
 
 
 @pytest.mark.parametrize("score", [None, 5, 15])
-def test_the_rubric_and_guide_never_reach_a_student(score):
+def test_a_plain_score_brings_neither_rubric_nor_guide(score):
     html = page_of(standing("s1", essay_mark(score=score)))
     assert b"Compare them." in html and b"SECRET" not in html
 

@@ -23,7 +23,7 @@ COMMANDS = {
     "resolve": "Settle a case that needs attention, and grade it.",
     "extend": "Move one student's due date.",
     "override": "Set a score, excuse a student or give an explicit zero.",
-    "mark": "Mark written answers, in formgrader or in spreadsheets.",
+    "mark": "Mark written answers, in the browser or in spreadsheets.",
     "feedback": "Write a report for each student, and one for the class.",
     "export": "Write the marks as a CSV, or for a platform to import.",
     "gradescope": "Write the autograder zip for Gradescope.",

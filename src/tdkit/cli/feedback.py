@@ -49,8 +49,8 @@ def command(
         say(f"Section report: {path}")
     if not show_answers and (due := open_deadline(assignment, done.summary.report)):
         say(
-            f"Right numbers and choices are left out, since a deadline is open until {due:%Y-%m-%d %H:%M %Z}."
-            " Run this again then, or now with --show-answers."
+            "Right numbers and choices are left out, and so are rubrics, since a deadline is open"
+            f" until {due:%Y-%m-%d %H:%M %Z}. Run this again then, or now with --show-answers."
         )
     if platform:
         output = output or assignment.course.data / "reports" / f"{assignment.name}-{platform.key}.zip"

@@ -24,11 +24,11 @@ from tdkit.wording import count
 @click.option("--output", "-o", type=Path, metavar="DIR", help="Where they go.")
 @click.option("--merge", is_flag=True, help="Take the marks from these sheets.")
 @click.option("--force", is_flag=True, help="In a conflict, the sheet wins.")
-@click.option("--by", default="", metavar="NAME", help="The marker of rows that name none.")
 @click.option(
-    "--port", type=click.IntRange(1, 65535), default=8888, help="For formgrader; the next if taken."
+    "--by", default="", metavar="NAME", help="Your name on the page; the marker of rows that name none."
 )
-@click.option("--browser/--no-browser", default=True, help="Open formgrader in your browser.")
+@click.option("--port", type=click.IntRange(1, 65535), default=8888, help="For the page; the next if taken.")
+@click.option("--browser/--no-browser", default=True, help="Open the page in your browser.")
 def command(
     assignment: Assignment,
     files: tuple[Path, ...],
@@ -66,8 +66,10 @@ def command(
     elif csv or everything or output:
         raise UserError("--csv, --all and -o go with --sheets NAME,NAME or --by-section.")
     else:
-        team.open_formgrader(assignment, port=port, open_browser=browser, announce=_announce)
+        from tdkit.marking.server import serve
+
+        serve(assignment, by.strip(), port=port, open_browser=browser, announce=_announce)
 
 
 def _announce(address: str) -> None:
-    print(f"Formgrader is at {address}\nIt saves as you type. Press Ctrl-C here to stop.", flush=True)
+    print(f"The marking page is at {address}\nIt saves as you type. Press Ctrl-C here to stop.", flush=True)

@@ -54,5 +54,6 @@ def _print_mark(name: str, mark: Mark) -> None:
     engine = "" if result.score in (None, mark.score) else f"The tests gave {points(result.score)}."
     diff = result.diagnosis.mend.diff if result.diagnosis and result.diagnosis.mend else ""
     mend = diff and f"A mend that passes every test (for staff only):\n{textwrap.indent(diff, '  ')}"
-    for text in filter(None, [answer, result.feedback(), mend, mark.comment, mark.decision, engine]):
+    items = [f"{points(item.score)} / {points(item.max_score)}  {item.title}" for item in mark.items]
+    for text in filter(None, [answer, *items, result.feedback(), mend, mark.comment, mark.decision, engine]):
         say(textwrap.indent(text, "    "))

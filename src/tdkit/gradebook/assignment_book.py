@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
+from typing import Any
 
 import msgspec
 from msgspec.structs import astuple, replace
@@ -21,6 +22,7 @@ from tdkit.gradebook.decisions import Decision, InForce
 from tdkit.gradebook.nbgrader_config import write_config
 from tdkit.gradebook.nbgrader_rows import NbgraderRows
 from tdkit.gradebook.owners import find_owners
+from tdkit.gradebook.rubrics import Item, authors_items, score_of
 from tdkit.gradebook.student_record import Graded, HandMark, StudentRecord
 from tdkit.gradebook.students import load_students, save_students
 from tdkit.results import QuestionInfo, QuestionResult, Result
@@ -31,6 +33,8 @@ _ATTEMPT = msgspec.json.Decoder(Attempt)
 _DECISION = msgspec.json.Decoder(Decision)
 _GRADED = msgspec.json.Decoder(Graded)
 _RESULT = msgspec.json.Decoder(Result)
+_ITEMS = msgspec.json.Decoder(list[Item])
+_SHARES = msgspec.json.Decoder(dict[int, float] | None)
 _MARK = ", ".join(HandMark.__struct_fields__)
 _MARKS = f"""SELECT id, {_MARK} FROM tdkit_mark WHERE assignment = ?1 AND attempt = 0 AND student = ?2
     UNION ALL SELECT id, {_MARK} FROM tdkit_mark WHERE assignment = ?1 AND attempt IN ({{}})"""
@@ -171,7 +175,8 @@ class AssignmentBook:
     def records(self, only: str | None = None, *, detail: bool = False) -> list[StudentRecord]:
         """Everyone in the course, or one student. Without `detail`, results hold scores alone."""
         with transaction(self.db, write=False):
-            records = list(map(self._record, load_students(self.db, only).values()))
+            rubrics = self.rubrics()
+            records = [self._record(student, rubrics) for student in load_students(self.db, only).values()]
             return list(map(self._in_detail, records)) if detail else records
 
     def standing(self, record: StudentRecord) -> Standing:
@@ -235,8 +240,24 @@ class AssignmentBook:
         self.db.execute("INSERT INTO tdkit_decision VALUES (NULL, ?, ?, ?)", values)
         return self.publish(self.records(student)[0])
 
+    def rubrics(self) -> dict[str, list[Item]]:
+        query = "SELECT question, items FROM tdkit_rubric WHERE assignment = ?"
+        stored = {
+            name: _ITEMS.decode(items) for name, items in self.db.execute(query, [self.assignment.name])
+        }
+        return {q.id: authors_items(q) for q in self.questions if q.kind == "written"} | stored
+
+    def save_rubric(self, question: str, items: list[Item]) -> None:
+        """Items keep their numbers, by which marks name them."""
+        values = [self.assignment.name, question, encode(items)]
+        self.db.execute("INSERT OR REPLACE INTO tdkit_rubric VALUES (?, ?, ?)", values)
+
     def save_hand_mark(self, mark: HandMark) -> None:
-        values = [self.assignment.name, *(storable(v) if isinstance(v, str) else v for v in astuple(mark))]
+        if mark.shares is not None:
+            # From here on, an edit of questions.py cannot change what this mark means.
+            self.save_rubric(mark.question, self.rubrics()[mark.question])
+        facts = [storable(v) if isinstance(v, str) else v for v in astuple(mark)[:-1]]
+        values = [self.assignment.name, *facts, encode(mark.shares)]
         self.db.execute(
             f"INSERT INTO tdkit_mark (assignment, {_MARK}) VALUES ({','.join('?' * len(values))})", values
         )
@@ -254,23 +275,30 @@ class AssignmentBook:
             write_page(self.assignment, self.questions, record, self.standing(self._in_detail(record)))
         return found
 
-    def publish_all(self, *, new_pages: bool = False) -> list[Standing]:
+    def publish_all(self) -> list[Standing]:
         with self.transaction():
-            return [self.publish(record, new_page=new_pages) for record in self.records()]
+            return [self.publish(record) for record in self.records()]
 
-    def _record(self, student: Student) -> StudentRecord:
+    def _record(self, student: Student, rubrics: dict[str, list[Item]]) -> StudentRecord:
         db, name, attempts = self.db, self.assignment.name, self.attempts_by_owner.get(student.id, [])
-        log = db.execute(_DECISIONS, [name, student.id])
-        record = StudentRecord(student, attempts, InForce(_DECISION.decode(row) for (row,) in log), {}, {})
+        decisions = InForce(_DECISION.decode(row) for (row,) in db.execute(_DECISIONS, [name, student.id]))
+        record = StudentRecord(student, attempts, decisions, {}, {}, rubrics)
         query = _MARKS.format(", ".join("?" * len(attempts)))
         for _, *row in sorted(db.execute(query, [name, student.id, *(each.number for each in attempts)])):
-            mark = HandMark(*row)
+            mark = self._hand_mark(row, rubrics)
             record.hand_marks.setdefault(mark.question, []).append(mark)
         for work in record.scored_work | {each.work for each in attempts}:
             for (stored,) in self._result("record", work):
                 record.results[work] = _GRADED.decode(stored)
         totals.select(record, self.assignment, self.questions)
         return record
+
+    def _hand_mark(self, row: list[Any], rubrics: dict[str, list[Item]]) -> HandMark:
+        mark = HandMark(*row[:-1])
+        if (shares := _SHARES.decode(row[-1])) is None:
+            return mark
+        most = next((question.max_score for question in self.questions if question.id == mark.question), 0)
+        return replace(mark, shares=shares, score=score_of(shares, rubrics[mark.question], most))
 
     def _in_detail(self, record: StudentRecord) -> StudentRecord:
         for (detail,) in self._result("detail", record.work):

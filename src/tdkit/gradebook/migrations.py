@@ -14,6 +14,7 @@ import msgspec
 from tdkit.course import Assignment, Course
 from tdkit.course.fingerprint import fingerprint
 from tdkit.files import source_files
+from tdkit.gradebook.nbgrader_config import write_config
 
 Record = dict[str, Any]
 
@@ -27,7 +28,8 @@ _TYPED = """SELECT name, manual_score, extra_credit, manual_comment
     AND (SELECT name FROM base_cell WHERE id = comment.cell_id) = cell.name WHERE grade.notebook_id = ?
     AND (coalesce(manual_score, extra_credit) IS NOT NULL OR manual_comment <> '')"""
 _MARK = """INSERT INTO tdkit_mark VALUES (NULL, :assignment, :student, :attempt, :work, :question, :answer,
-    coalesce(:score, :extra_credit) IS NOT NULL, :score, :extra_credit, nullif(:comment, ''), :marker, 0)"""
+    coalesce(:score, :extra_credit) IS NOT NULL, :score, :extra_credit, nullif(:comment, ''), :marker, 0,
+    'null')"""
 _NO_MARK = {"score": None, "extra_credit": None, "comment": "", "marker": ""}
 
 
@@ -36,10 +38,13 @@ def to_format_2(db: sqlite3.Connection, course: Course) -> None:
     for id, stored in db.execute("SELECT * FROM tdkit_student").fetchall():
         stored = re.sub('"group moodle:(?!worksheet )', '"group for ', stored)
         db.execute("UPDATE tdkit_student SET record = ? WHERE id = ?", [stored, id])
-    for (name,) in db.execute("SELECT name FROM tdkit_assignment").fetchall():
+    names = [name for (name,) in db.execute("SELECT name FROM tdkit_assignment")]
+    for name in names:
         _Format1(db, course, name).convert()
     for table in ("tdkit_old_attempt", "tdkit_old_result", "tdkit_hand_mark"):
         db.execute(f"DROP TABLE {table}")
+    if names:
+        write_config(course, names)
 
 
 class _Format1:

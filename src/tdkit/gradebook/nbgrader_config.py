@@ -12,31 +12,25 @@ _START = "# --- tdkit rewrites from here ---\n"
 _END = "# --- to here ---\n"
 _BLOCK = re.compile(rf"{_START.strip()}.*?{_END.strip()}\r?\n?".encode(), re.DOTALL)
 
-# nbgrader logs an Exception from a hook and carries on, so only SystemExit stops it.
+# nbgrader's own hook runs only after it has deleted the student's folder, so this comes in a step earlier.
+# Any Exception would make it delete that folder too.
 _GUARD = '''\
-def _tdkit_refuse(earlier, instead):
+def _tdkit_refuse(converter, instead):
     """Stock autograde would run student code unconfined, and generate_feedback would show the rubric."""
 
-    def hook(assignment, student, notebooks):
-        import importlib
-        import pathlib
+    def init_destination(self, assignment_id, student_id):
+        if assignment_id in {names!r}:
+            raise SystemExit(f"This is graded by tdkit. Run `tdkit {{instead}} {{assignment_id}}` instead.")
+        return super(converter, self).init_destination(assignment_id, student_id)
 
-        for name in {{pathlib.Path(notebook).parent.name for notebook in notebooks}} & set({names!r}):
-            raise SystemExit(f"{{name}} is graded by tdkit. Run `tdkit {{instead}} {{name}}` instead.")
-        other = earlier
-        if isinstance(other, str):
-            module, _, function = other.rpartition(".")
-            other = getattr(importlib.import_module(module), function)
-        if callable(other):
-            other(assignment=assignment, student=student, notebooks=notebooks)
-
-    return hook
+    converter.init_destination = init_destination
 
 
+import nbgrader.converters
+
+_tdkit_refuse(nbgrader.converters.Autograde, "grade")
+_tdkit_refuse(nbgrader.converters.GenerateFeedback, "feedback")
 c = get_config()
-for _section, _instead in (c.Autograde, "grade"), (c.GenerateFeedback, "feedback"):
-    _earlier = _section.get("pre_convert_hook", c.BaseConverter.get("pre_convert_hook"))
-    _section.pre_convert_hook = _tdkit_refuse(_earlier, _instead)
 '''
 
 

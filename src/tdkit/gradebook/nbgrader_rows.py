@@ -88,7 +88,7 @@ class NbgraderRows:
             extension = _moment(datetime.fromtimestamp(due.timestamp() - usual.timestamp(), UTC))
         db.execute(_SAVE_SUBMISSION, [_new_id(), assignment, student, _moment(standing.timestamp), extension])
         db.execute(_SAVE_NOTEBOOK, [_new_id(), notebook, standing.late_penalty, assignment, student])
-        row = self.submission_id(student)
+        _, row = db.execute(_SUBMITTED_NOTEBOOK, [assignment, student]).fetchone()
         grades, comments = set(), set()
         for question, mark in standing.marks.items():
             grade_cell, solution_cell = self._cells[question]
@@ -123,10 +123,6 @@ class NbgraderRows:
             self._db.execute("DELETE FROM comment WHERE notebook_id = ?", [row])
             self._db.execute("DELETE FROM submitted_notebook WHERE id = ?", [row])
             self._db.execute("DELETE FROM submitted_assignment WHERE id = ?", [submission])
-
-    def submission_id(self, student: str) -> str:
-        """The id in the address of this student's page in formgrader."""
-        return str(self._db.execute(_SUBMITTED_NOTEBOOK, [self._ids[0], student]).fetchone()[1])
 
     def _save_changed(self, table: str, columns: str, row: str, wanted: set[tuple[Any, ...]]) -> None:
         stored = self._db.execute(f"SELECT cell_id, {columns} FROM {table} WHERE notebook_id = ?", [row])

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tdkit.course.fingerprint import engine_fingerprint
 from tdkit.gradebook.attempts import Attempt
 from tdkit.gradebook.decisions import InForce
+from tdkit.gradebook.rubrics import Item
 from tdkit.results import QuestionResult, Result
 from tdkit.roster.student import Student
 
@@ -51,6 +52,8 @@ class HandMark(Struct, frozen=True):
     marker: str = ""
     moment: float = 0.0
     """When it was typed, or its sheet was saved."""
+    shares: dict[int, float] | None = None
+    """Of the rubric's items, if it was given by them. The score then follows from their points today."""
 
 
 @dataclass
@@ -62,6 +65,7 @@ class StudentRecord:
     """By question, oldest first."""
     results: dict[str, Graded]
     """By work."""
+    rubrics: dict[str, list[Item]]
     attempt: Attempt | None = None
     """The one that counts."""
     work: str = ""

@@ -11,6 +11,7 @@ from tdkit.gradebook.attempts import Attempt, latest
 from tdkit.gradebook.database import digest
 from tdkit.gradebook.decisions import Decision
 from tdkit.gradebook.lateness import days_late, due_date, duration, timed_by
+from tdkit.gradebook.rubrics import as_criteria
 from tdkit.gradebook.student_record import UNREAD, StudentRecord
 from tdkit.results import QuestionInfo, QuestionResult
 from tdkit.standings import Mark, Standing
@@ -123,6 +124,8 @@ def _mark(
 def _apply_hand_mark(mark: Mark, record: StudentRecord) -> None:
     hand = record.hand_mark(mark.result.id)
     mark.comment, mark.marker = hand.comment or "", hand.marker
+    if hand.shares is not None and mark.result.id not in record.decisions.scores:
+        mark.items = as_criteria(hand.shares, record.rubrics[mark.result.id])
     base = mark.score if hand.score is None else hand.score
     mark.score = None if base is None else _rounded(base + (hand.extra_credit or 0))
     if hand.score is None and record.current and record.earlier_score(mark.result.id) is not None:

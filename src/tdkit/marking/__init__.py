@@ -1,1 +1,1 @@
-"""Marking by hand: in formgrader, or in spreadsheets shared among a team."""
+"""Marking by hand: on a page in the browser, or in spreadsheets shared among a team."""

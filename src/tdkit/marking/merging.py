@@ -9,30 +9,15 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from tdkit.gradebook.assignment_book import AssignmentBook
 from tdkit.gradebook.database import digest
-from tdkit.gradebook.student_record import UNREAD, HandMark, StudentRecord
+from tdkit.gradebook.rubrics import Item, score_of
+from tdkit.gradebook.student_record import HandMark
+from tdkit.marking.answers import Answer, read_points
 from tdkit.marking.sheets import Entry, SheetRow
-from tdkit.results import QuestionInfo
-from tdkit.standings import Mark
+from tdkit.spreadsheets.writing import number_cell
+from tdkit.wording import count
 
-
-@dataclass(frozen=True)
-class Answer:
-    """One student's written answer."""
-
-    record: StudentRecord
-    question: QuestionInfo
-    mark: Mark
-    attempt: int
-
-    @property
-    def given(self) -> HandMark:
-        return self.record.hand_mark(self.question.id)
-
-    @property
-    def words(self) -> str:
-        return self.record.answer(self.question.id)
+_TICK = "x"
 
 
 @dataclass
@@ -44,34 +29,25 @@ class Merge:
     """On rows that were merged before, and whose mark has been corrected since."""
 
 
-def written_answers(book: AssignmentBook) -> dict[str, Answer]:
-    """Every written answer that the engine found, by the first part of its key."""
-    found = {}
-    for record in book.records(detail=True):
-        standing = book.standing(record)
-        for question in book.questions if not standing.excused else ():
-            if record.attempt and question.kind == "written" and record.answer(question.id) != UNREAD:
-                # The letter keeps a spreadsheet from reading the key as a number.
-                key = "k" + digest([book.assignment.name, record.student.id, question.id])[:12]
-                found[key] = Answer(record, question, standing.marks[question.id], record.attempt.number)
-    return found
-
-
 def sheet_row(key: str, answer: Answer, marker: str) -> SheetRow:
-    question, given = answer.question, answer.given
-    rubric = [*(f"• {line}" for line in question.rubric), question.guide]
-    if answer.mark.to_mark and (earlier := answer.record.earlier_score(question.id)) is not None:
-        rubric.insert(0, f"MARK AGAIN: the answer has changed since it was given {earlier:g}.")
+    question, given, items = answer.question, answer.given, answer.record.rubrics[answer.question.id]
+    lines = [f"{n}. ({count(item.points, 'point')}) {item.text}" for n, item in enumerate(items, 1)]
+    worth = [number_cell(item.points) for item in items]
+    earned: list[str | float | None] = [None] * len(items)
+    for number, item in enumerate(items, 1) if given.shares is not None else ():
+        share = (given.shares or {}).get(number, 0)
+        earned[number - 1] = _TICK if share and not item.points else round(share * item.points, 4)
     return SheetRow(
         answer.record.student.id,
         question.id,
         answer.mark.result.answer,
-        "\n".join(rubric).strip(),
+        "\n".join([answer.reminder, *lines, question.guide]).strip(),
         question.max_score,
         given.score,
         given.comment or "",
         marker,
-        f"{key}-{answer.words}-{_fingerprint(given)}-{answer.record.work}",
+        "-".join([key, answer.words, _fingerprint(given), answer.record.work, "_".join(worth)]),
+        earned,
     )
 
 
@@ -81,13 +57,13 @@ def plan_merge(
     merge = Merge()
     offers = defaultdict(list)
     for entry in entries:
-        key, words, before, work = [*entry.key.split("-"), "", "", ""][:4]
-        if not entry.score and not entry.comment:
+        key, words, before, work, worth = [*entry.key.split("-", 4), "", "", "", ""][:5]
+        if not (entry.score or entry.comment or entry.items):
             continue
         try:
             if not (answer := answers.get(key)):
                 raise ValueError("its key matches no answer to this assignment.")
-            mark = _mark(entry, answer, by)
+            mark = _mark(entry, answer, worth, by)
             if _fingerprint(mark) == before:
                 continue
             if words != answer.words and work != answer.record.work:
@@ -119,44 +95,60 @@ def plan_merge(
     return merge
 
 
-def _mark(entry: Entry, answer: Answer, by: str) -> HandMark:
-    most = answer.question.max_score
-    try:
-        score = float(entry.score.replace(",", ".")) if entry.score else None
-    except ValueError:
-        score = -1
-    if not 0 <= (score or 0) <= most:
-        raise ValueError(f"the score must be a number from 0 to {most:g}, not {entry.score!r}.")
-    record, marker = answer.record, entry.marker or by or entry.sheet.stem
-    about = record.student.id, answer.attempt, record.work, answer.question.id, answer.words
-    return HandMark(*about, True, score, None, entry.comment, marker, entry.sheet.stat().st_mtime)
+def _mark(entry: Entry, answer: Answer, worth: str, by: str) -> HandMark:
+    """`worth` has the items' points as they were when the sheet was written."""
+    most, items = answer.question.max_score, answer.record.rubrics[answer.question.id]
+    score, shares = read_points(entry.score, most) if entry.score else None, None
+    if entry.items:
+        then = [Item("", float(points)) for points in worth.split("_") if points][: len(items)]
+        shares = {n: share for n, cell in entry.items.items() if (share := _share(cell, n, then))}
+        if score is not None and abs(score - (total := score_of(shares, then, most))) > 0.01:
+            raise ValueError(f"its items come to {total:g}, not {score:g}. Empty the score, or the items.")
+        score = score_of(shares, items, most)
+    marker = entry.marker or by or entry.sheet.stem
+    return answer.new_mark(score, shares, entry.comment, marker, entry.sheet.stat().st_mtime)
+
+
+def _share(cell: str, number: int, items: list[Item]) -> float:
+    if not 1 <= number <= len(items):
+        raise ValueError(f"this question has no item {number}.")
+    points = items[number - 1].points
+    return 1.0 if cell.lower() == _TICK else read_points(cell, points, f"item {number}") / (points or 1)
 
 
 def _repeats(mark: HandMark, old: HandMark) -> bool:
     """The row has been merged before."""
     is_theirs = f" and {mark.marker} and " in f" and {old.marker} and "
     has_comment = not mark.comment or f"\n{mark.comment}\n" in f"\n{old.comment}\n"
-    return is_theirs and mark.score in (None, old.score) and has_comment
+    return is_theirs and (mark.score is None or _scoring(mark) == _scoring(old)) and has_comment
 
 
 def _joined(marks: list[HandMark], given: HandMark) -> HandMark:
     """Markers who agree on a score share it. An empty cell erases nothing."""
+    scored = given if marks[0].score is None else marks[0]
     return replace(
         marks[0],
-        score=given.score if marks[0].score is None else marks[0].score,
-        extra_credit=given.extra_credit,
+        score=scored.score,
+        shares=scored.shares,
         comment="\n".join(dict.fromkeys(mark.comment for mark in marks if mark.comment)) or given.comment,
         marker=" and ".join(dict.fromkeys(mark.marker for mark in marks)),
     )
 
 
 def _only_adds(mark: HandMark, given: HandMark) -> bool:
-    return given.score in (None, mark.score) and (given.comment or "") in (mark.comment or "")
+    agrees = given.score is None or _scoring(given) == _scoring(mark)
+    return agrees and (given.comment or "") in (mark.comment or "")
 
 
 def _fingerprint(mark: HandMark) -> str:
     """Of what a spreadsheet keeps of a mark: not its spacing, nor a score's fifth decimal."""
-    return digest([None if mark.score is None else round(mark.score, 4), (mark.comment or "").split()])[:8]
+    return digest([_scoring(mark), (mark.comment or "").split()])[:8]
+
+
+def _scoring(mark: HandMark) -> object:
+    if mark.shares is not None:
+        return sorted((number, round(share, 3)) for number, share in mark.shares.items())
+    return None if mark.score is None else round(mark.score, 4)
 
 
 def _said(mark: HandMark) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import re
+from itertools import count, takewhile
 from pathlib import Path
 
 from msgspec import Struct
@@ -37,6 +38,8 @@ class SheetRow(Struct, frozen=True):
     comment: str
     marker: str
     key: str
+    items: list[str | float | None]
+    """The points earned on each."""
 
 
 class Entry(Struct, frozen=True):
@@ -49,6 +52,8 @@ class Entry(Struct, frozen=True):
     comment: str
     marker: str
     key: str
+    items: dict[int, str]
+    """The cells that are filled in, by the item's number."""
 
     @property
     def place(self) -> str:
@@ -56,12 +61,14 @@ class Entry(Struct, frozen=True):
 
 
 def sheet_bytes(rows: list[SheetRow], suffix: str) -> bytes:
-    table = [[_fitted(cell) if isinstance(cell, str) else cell for cell in astuple(row)] for row in rows]
+    widths = _WIDTHS | {f"item {n + 1}": 7 for row in rows for n in range(len(row.items))}
+    values = ([*astuple(row)[:-1], *row.items] for row in rows)
+    table = [[_fitted(cell) if isinstance(cell, str) else cell for cell in row] for row in values]
     if suffix == ".xlsx":
-        return _workbook(table)
+        return _workbook(widths, table)
     cells = [[as_text_cell(c) if isinstance(c, str) else number_cell(c) for c in row] for row in table]
     # Quotes keep a spreadsheet that splits on semicolons from starting a new cell inside an answer.
-    return csv_bytes([list(_WIDTHS), *cells], encoding="utf-8-sig", quote_all=True)
+    return csv_bytes([list(widths), *cells], encoding="utf-8-sig", quote_all=True)
 
 
 def read_sheet(path: Path) -> list[Entry]:
@@ -69,15 +76,22 @@ def read_sheet(path: Path) -> list[Entry]:
     if table is None:
         raise UserError(f"{path} is not a marking sheet: it needs the columns {', '.join(_READ_BACK)}.")
     columns = [table.column(title) for title in _READ_BACK]
-    return [Entry(path, row.line, *(row[column] for column in columns)) for row in table.rows]
+    numbers = takewhile(lambda number: table.column(f"item {number}") is not None, count(1))
+    items = {number: table.column(f"item {number}") for number in numbers}
+    entries = []
+    for row in table.rows:
+        student, score, comment, marker, key = (row[column] for column in columns)
+        filled = {number: row[column] for number, column in items.items() if row[column]}
+        entries.append(Entry(path, row.line, student, score, comment, marker, key, filled))
+    return entries
 
 
 def _fitted(text: str) -> str:
     text = _NOT_XML.sub("", text)
-    return text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}\n[Cut short: see formgrader.]"
+    return text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}\n[Cut short: see `tdkit show`.]"
 
 
-def _workbook(table: list[list[str | float | None]]) -> bytes:
+def _workbook(widths: dict[str, int], table: list[list[str | float | None]]) -> bytes:
     from openpyxl import Workbook
     from openpyxl.styles import Alignment, Font
     from openpyxl.utils import get_column_letter
@@ -85,7 +99,7 @@ def _workbook(table: list[list[str | float | None]]) -> bytes:
     workbook = Workbook()
     sheet = workbook.worksheets[0]
     sheet.title, sheet.freeze_panes = "marking", "A2"
-    for column, (title, width) in enumerate(_WIDTHS.items(), 1):
+    for column, (title, width) in enumerate(widths.items(), 1):
         sheet.cell(1, column, title).font = Font(bold=True)
         sheet.column_dimensions[get_column_letter(column)].width = width
     wrapped = Alignment(wrap_text=True, vertical="top")

@@ -1,8 +1,8 @@
-"""Gives the written answers to markers, in formgrader or in a spreadsheet each, and takes their marks."""
+"""Gives the written answers to markers, in a spreadsheet each, and takes their marks."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import cycle
 from pathlib import Path
 
@@ -11,34 +11,9 @@ from tdkit.errors import UserError
 from tdkit.files import write_atomically
 from tdkit.gradebook import open_gradebook
 from tdkit.gradebook.term import file_mode, private_folder
-from tdkit.marking.merging import Answer, Merge, plan_merge, sheet_row, written_answers
+from tdkit.marking.answers import Answer, written_answers
+from tdkit.marking.merging import Merge, plan_merge, sheet_row
 from tdkit.marking.sheets import read_sheet, sheet_bytes
-
-
-def open_formgrader(
-    assignment: Assignment, *, port: int, open_browser: bool, announce: Callable[[str], None]
-) -> None:
-    """Serves until Ctrl-C, starting at the first answer that waits for a marker."""
-    with open_gradebook(assignment.course) as gradebook:
-        book = gradebook.recorded_book(assignment)
-        standings = book.publish_all(new_pages=True)
-        if all(standing.status == "missing" for standing in standings):
-            raise UserError(f"There is nothing to mark yet. Run `tdkit grade {assignment.name}` first.")
-        waiting = [
-            book.nbgrader.submission_id(standing.student.id)
-            for standing in standings
-            if any(mark.to_mark for mark in standing.marks.values())
-        ]
-    # Formgrader's Next button goes in the order of these ids.
-    page = f"submissions/{min(waiting)}/" if waiting else f"gradebook/{assignment.name}/{assignment.name}"
-    from tdkit.marking.formgrader import serve
-
-    serve(
-        assignment.course.data, f"/formgrader/{page}", port=port, open_browser=open_browser, announce=announce
-    )
-    with open_gradebook(assignment.course) as gradebook:
-        # A mark on one member's page reaches the others' rows.
-        gradebook.book(assignment).publish_all()
 
 
 def write_sheets(

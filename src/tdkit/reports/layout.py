@@ -42,8 +42,10 @@ _TEMPLATES.filters.update(
 )
 
 
-def render_page(name: str, **values: Any) -> bytes:
-    return _TEMPLATES.get_template(f"{name}.html").render(**_assets(name), **values).encode(errors="replace")
+def render_page(name: str, folder: Path = _FOLDER, /, *, served: bool = False, **values: Any) -> bytes:
+    """`folder` holds the page's own files. One that is `served` may talk to its server."""
+    template = _templates_in(folder).get_template(f"{name}.html")
+    return template.render(**_assets(name, folder, served), **values).encode(errors="replace")
 
 
 def render_part(macro: str, *arguments: Any, **options: Any) -> str:
@@ -52,19 +54,26 @@ def render_part(macro: str, *arguments: Any, **options: Any) -> str:
 
 
 @cache
-def _assets(name: str) -> dict[str, Markup]:
-    style = _read("base.css") + _read(f"{name}.css")
-    script = _read(f"{name}.js") if (_FOLDER / f"{name}.js").exists() else ""
+def _templates_in(folder: Path) -> Environment:
+    return _TEMPLATES.overlay(loader=FileSystemLoader([folder, _FOLDER]))
+
+
+@cache
+def _assets(name: str, folder: Path, served: bool) -> dict[str, Markup]:
+    style = _read(_FOLDER / "base.css") + _read(folder / f"{name}.css")
+    script = "".join(map(_read, sorted(folder.glob(f"{name}*.js"))))
     policy = (
         f"default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src {_allow(style)}"
     )
     if script:
         policy += f"; script-src {_allow(script)}"
+    if served:
+        policy += "; connect-src 'self'"
     return {"style": Markup(style), "script": Markup(script), "policy": Markup(policy)}
 
 
-def _read(name: str) -> str:
-    return (_FOLDER / name).read_text(encoding="utf-8")
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
 
 
 def _allow(source: str) -> str:

@@ -9,7 +9,7 @@ from tdkit.standings import ClassStanding, Mark, Standing
 
 @dataclass
 class Entry:
-    """A question as the student may see it: it has no place for the rubric or the marking guide."""
+    """A question as the student may see it: it has no place for the marking guide."""
 
     id: str
     kind: str

@@ -19,8 +19,11 @@ def open_deadline(assignment: Assignment, report: ClassStanding) -> datetime | N
 
 
 def without_key(report: ClassStanding, standing: Standing) -> Standing:
-    """Numbers and choices show only their scores. The student's own answer goes too: it may be right."""
-    marks = dict(standing.marks)
+    """Numbers and choices show only their scores. The student's own answer goes too: it may be right.
+
+    So do a rubric's items, which spell out a written answer.
+    """
+    marks = {name: replace(mark, items=()) for name, mark in standing.marks.items()}
     for question in report.questions:
         if question.kind in ("number", "choice") and (found := marks[question.id].result).answered:
             notes = [] if found.score == found.max_score else [_LATER]

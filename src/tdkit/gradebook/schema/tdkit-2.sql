@@ -34,9 +34,28 @@ CREATE TABLE tdkit_mark (
     extra_credit REAL,
     comment TEXT,
     marker TEXT NOT NULL DEFAULT '',
-    moment REAL NOT NULL DEFAULT ((julianday('now') - 2440587.5) * 86400)
+    moment REAL NOT NULL DEFAULT ((julianday('now') - 2440587.5) * 86400),
+    shares TEXT NOT NULL DEFAULT 'null'
 );
 CREATE INDEX tdkit_mark_by_attempt ON tdkit_mark (assignment, attempt, student);
+
+-- A written question's items, from when a marker first uses or changes one.
+CREATE TABLE tdkit_rubric (
+    assignment TEXT NOT NULL,
+    question TEXT NOT NULL,
+    items TEXT NOT NULL,
+    PRIMARY KEY (assignment, question)
+);
+
+-- The answers that each open marking page holds, by the digest of their words, so that no other is dealt them.
+CREATE TABLE tdkit_claim (
+    assignment TEXT NOT NULL,
+    question TEXT NOT NULL,
+    answer TEXT NOT NULL,
+    tab TEXT NOT NULL,
+    marker TEXT NOT NULL,
+    until REAL NOT NULL
+);
 
 -- The work that each of nbgrader's submitted notebooks shows.
 CREATE TABLE tdkit_shown (

@@ -1,0 +1,68 @@
+"""The written answers of a class, as the page and the sheets both see them."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+from tdkit.gradebook.assignment_book import AssignmentBook
+from tdkit.gradebook.database import digest
+from tdkit.gradebook.student_record import UNREAD, HandMark, StudentRecord
+from tdkit.results import QuestionInfo
+from tdkit.standings import Mark
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One student's written answer."""
+
+    key: str
+    record: StudentRecord
+    question: QuestionInfo
+    mark: Mark
+    attempt: int
+
+    @cached_property
+    def given(self) -> HandMark:
+        return self.record.hand_mark(self.question.id)
+
+    @property
+    def words(self) -> str:
+        """A digest of them."""
+        return self.record.answer(self.question.id)
+
+    @property
+    def reminder(self) -> str:
+        earlier = self.record.earlier_score(self.question.id) if self.mark.to_mark else None
+        return (
+            "" if earlier is None else f"Mark again: the answer has changed since it was given {earlier:g}."
+        )
+
+    def new_mark(
+        self, score: float | None, shares: dict[int, float] | None, comment: str, marker: str, moment: float
+    ) -> HandMark:
+        about = self.record.student.id, self.attempt, self.record.work, self.question.id, self.words
+        return HandMark(*about, True, score, self.given.extra_credit, comment, marker, moment, shares)
+
+
+def written_answers(book: AssignmentBook, *, detail: bool = True) -> dict[str, Answer]:
+    """Every written answer that the engine found, by its key. Without `detail` they lack their text."""
+    found = {}
+    for record in book.records(detail=detail):
+        standing = book.standing(record)
+        for question in book.questions if not standing.excused else ():
+            if record.attempt and question.kind == "written" and record.answer(question.id) != UNREAD:
+                # The letter keeps a spreadsheet from reading the key as a number.
+                key = "k" + digest([book.assignment.name, record.student.id, question.id])[:12]
+                found[key] = Answer(key, record, question, standing.marks[question.id], record.attempt.number)
+    return found
+
+
+def read_points(text: str, most: float, what: str = "the score") -> float:
+    """From 0 to `most`, which is below 0 for a deduction."""
+    try:
+        points = float(text.replace(",", "."))
+    except ValueError:
+        points = math.nan
+    if not min(0, most) <= points <= max(0, most):
+        raise ValueError(f"{what} must be a number from 0 to {most:g}, not {text!r}.")
+    return points
