@@ -79,3 +79,39 @@ class ClassStanding(Struct):
     """The tests or settings have changed since these marks were made."""
     max_score: float = 0.0
     """The points of all but the bonus questions."""
+
+
+class Habit(Struct):
+    """A mistake that one student has made in more than one answer."""
+
+    label: str
+    places: dict[str, list[str]] = {}
+    """The questions, by assignment."""
+
+
+class TermRow(Struct):
+    """Where one student stands over the term."""
+
+    student: Student
+    standings: dict[str, Standing] = {}
+    """By assignment, without their marks by question."""
+    so_far: float | None = None
+    """In percent, over the assignments whose mark is final."""
+    open: list[str] = []
+    """The assignments that carry weight, and have no final mark."""
+    dropped: list[str] = []
+    habits: list[Habit] = []
+
+    @property
+    def total(self) -> float | None:
+        return None if self.open else self.so_far
+
+
+class TermStanding(Struct):
+    course_title: str
+    weights: dict[str, float]
+    """Of every assignment, in the course's order."""
+    drop_lowest: int
+    students: list[TermRow] = []
+    stale: list[str] = []
+    strays: int = 0

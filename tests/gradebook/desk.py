@@ -20,7 +20,7 @@ from tdkit.course import load_course
 from tdkit.course.materials import load_materials
 from tdkit.gradebook import open_gradebook
 from tdkit.handout import build_handout, fill_in, notebook_bytes, right_answers
-from tdkit.results import Excerpt, QuestionResult, Result
+from tdkit.results import Diagnosis, Excerpt, Mend, Mistake, QuestionResult, Result
 from tdkit.roster.student import Student
 from tdkit.scaffold.assignment import create_assignment
 from tests.support import Kit
@@ -171,8 +171,12 @@ def _result(assignment, submission):
         unknown = [QuestionResult(id, None, points) for id, points in assignment.points.items()]
         return Result(unknown, attention=[f"Cannot tell what to grade in {', '.join(names)}."])
     code = [Excerpt(1, 1, f"return {asked['code']}")]
+    mistakes = [Mistake(id, f"You {id}.", "", label=id) for id in asked.get("mistakes", ())]
+    named = Diagnosis(mistakes, mend=Mend()) if mistakes else None
     found = [
-        QuestionResult("update_mean", asked["code"], 6, code=code, notes=asked.get("notes", [])),
+        QuestionResult(
+            "update_mean", asked["code"], 6, code=code, notes=asked.get("notes", []), diagnosis=named
+        ),
         QuestionResult("mean_by_hand", 1, 1),
         QuestionResult("newest_weight", 1, 1),
         QuestionResult(

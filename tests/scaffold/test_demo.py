@@ -71,7 +71,9 @@ def test_the_demo_runs_outside_the_checkout(repository, tmp_path, origin):
 
     assert "Commonest mistakes" in said and "Needs attention" in said
     named = [word for word in said.split() if word.endswith(".html")]
-    assert len(named) == 4 and all((desk / page).is_file() for page in named)
+    assert named[-1] == "tdkit-demo/term/reports/index.html" and all(
+        (desk / page).is_file() for page in named
+    )
     assert len(list(folder.glob("term/feedback/*/hw1-updates/hw1-updates.html"))) >= 30
     assert len(list(folder.glob("term/release/*/*.ipynb"))) == 3
     assert not (folder / "old.html").exists()

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from tdkit.cli._printing import say, say_table
 from tdkit.gradebook.totals import UNGRADED
+from tdkit.roster.student import Student
 from tdkit.standings import ClassStanding, Standing
 from tdkit.wording import points
 
@@ -42,12 +43,18 @@ def print_attention(standing: ClassStanding) -> None:
 
 
 def describe(standing: Standing) -> str:
-    student = standing.student
-    who = f"{student.id} ({student.name})" if student.name not in ("", student.id) else student.id
+    return f"{who(standing.student)}, {outcome(standing)}"
+
+
+def who(student: Student) -> str:
+    return f"{student.id} ({student.name})" if student.name not in ("", student.id) else student.id
+
+
+def outcome(standing: Standing) -> str:
     if standing.excused:
-        return f"{who}, excused"
+        return "excused"
     so_far = "" if standing.complete or standing.score is None else " so far"
-    return f"{who}, {standing.status}, {points(standing.score)} / {points(standing.max_score)}{so_far}"
+    return f"{standing.status}, {points(standing.score)} / {points(standing.max_score)}{so_far}"
 
 
 def notes_on(standing: Standing) -> list[str]:

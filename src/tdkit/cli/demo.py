@@ -8,9 +8,9 @@ from pathlib import Path
 import click
 
 from tdkit.cli._printing import say
-from tdkit.cli.feedback import feedback, say_top
+from tdkit.cli.feedback import feedback, say_top, write_index
 from tdkit.cli.release import release
-from tdkit.course import Assignment
+from tdkit.course import Assignment, load_course
 from tdkit.course.materials import load_materials
 from tdkit.errors import UserError
 from tdkit.files import write_atomically
@@ -35,11 +35,10 @@ def command() -> None:
     rounds = demo(FOLDER)
     say()
     say_top(rounds[0].summary)
+    say(f"\nIt is an ordinary course: try `cd {FOLDER}`, then `tdkit status` or `tdkit mark hw1`.")
     say("\nOpen these in a browser:")
-    for done in rounds:
-        say(f"  {os.path.relpath(done.class_report)}  (links to {len(done.pages)} students' reports)")
     say(f"  {os.path.relpath(telling_page(rounds[0]))}  (what one student gets)")
-    say(f"\nIt is an ordinary course: try `cd {FOLDER}` and `tdkit status`.")
+    say(f"  {os.path.relpath(write_index(load_course(FOLDER)))}  (every report)")
 
 
 def demo(folder: Path) -> list[Feedback]:

@@ -1,17 +1,19 @@
 """`tdkit export`."""
 
+from collections import Counter
 from pathlib import Path
 
 import click
 import msgspec
 
-from tdkit.cli._arguments import assignment_argument, output_option
+from tdkit.cli._arguments import output_option
 from tdkit.cli._printing import say
-from tdkit.course import Assignment
+from tdkit.course import Course, find_course
 from tdkit.errors import UserError
 from tdkit.files import write_atomically
 from tdkit.gradebook import open_gradebook
 from tdkit.gradebook.term import file_mode
+from tdkit.gradebook.term_totals import term_standing
 from tdkit.platforms import PLATFORMS, find_platform, plain
 from tdkit.platforms.export import Export
 from tdkit.roster.records import DOCUMENT, load_saved
@@ -22,7 +24,7 @@ _FORMATS = ", ".join(["csv", *sorted(platform.key for platform in PLATFORMS if p
 
 
 @click.command()
-@assignment_argument
+@click.argument("name", required=False, metavar="[ASSIGNMENT]", help="Default: the whole term, as a CSV.")
 @output_option
 @click.option("--to", default="csv", metavar="FORMAT", help=f"One of {_FORMATS}.")
 @click.option("--column", default="", help="The title or id of the platform's column.")
@@ -30,8 +32,15 @@ _FORMATS = ", ".join(["csv", *sorted(platform.key for platform in PLATFORMS if p
 @click.option("--scale/--no-scale", default=True, help="Scale marks to the maximum of the platform's column.")
 @click.option("--individually", is_flag=True, help="Canvas grades each member of a group on their own.")
 def command(
-    assignment: Assignment, output: Path, to: str, column: str, partial: bool, scale: bool, individually: bool
+    name: str | None, output: Path, to: str, column: str, partial: bool, scale: bool, individually: bool
 ) -> None:
+    course = find_course()
+    if name is None:
+        if to.lower() != "csv" or column:
+            raise UserError("A platform takes one assignment at a time. Name it, as in `tdkit export hw1`.")
+        _export_term(course, output, partial)
+        return
+    assignment = course.assignment(name)
     mode, column = file_mode(assignment.course, output), column or assignment.settings.column
     platform = find_platform(to)
     grade_file = platform.grade_file if platform else None
@@ -52,6 +61,23 @@ def command(
             gradebook.put_document(DOCUMENT, msgspec.json.encode(saved))
     opening = f"Wrote {count(export.tally.written, 'grade')} for {file.destination} to {output}."
     say(export.tally.line(opening, standing))
+
+
+def _export_term(course: Course, output: Path, partial: bool) -> None:
+    with open_gradebook(course) as gradebook:
+        term = term_standing(gradebook, course, habits=False)
+    if not term.students:
+        raise UserError("There are no marks to export. Run `tdkit grade` first.")
+    if term.stale:
+        raise UserError(
+            f"The tests or settings have changed since grading. Run `tdkit grade {term.stale[0]}`."
+        )
+    write_atomically(output, plain.term_file(term, partial=partial), file_mode(course, output))
+    say(f"Wrote {count(len(term.students), 'student')} to {output}.")
+    for name, number in Counter(name for row in term.students for name in row.open).items():
+        say(f"{name} has no final mark for {count(number, 'student')}, whose term_percent is blank.")
+    if term.strays:
+        say(f"Left out: {count(term.strays, 'submission')} with no owner.")
 
 
 def _check_ready(standing: ClassStanding) -> None:

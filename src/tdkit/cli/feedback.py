@@ -7,14 +7,16 @@ import click
 
 from tdkit.cli._arguments import assignment_argument
 from tdkit.cli._printing import progress_bar, say, say_table
-from tdkit.course import Assignment
+from tdkit.course import Assignment, Course
 from tdkit.errors import UserError
 from tdkit.gradebook import open_gradebook
 from tdkit.gradebook.lines import find_lines
 from tdkit.gradebook.term import file_mode, private_folder
+from tdkit.gradebook.term_totals import term_standing
 from tdkit.platforms.feedback_zip import write_feedback_zip, zip_platform
 from tdkit.reports import Feedback, write_reports
 from tdkit.reports.summary import Summary
+from tdkit.reports.term_pages import write_term_pages
 from tdkit.reports.withholding import open_deadline
 from tdkit.wording import count
 
@@ -47,6 +49,7 @@ def command(
     say(f"Class report: {done.class_report}")
     for path in done.section_reports:
         say(f"Section report: {path}")
+    say(f"The term, and every report: {write_index(assignment.course)}")
     if not show_answers and (due := open_deadline(assignment, done.summary.report)):
         say(
             "Right numbers and choices are left out, and so are rubrics, since a deadline is open"
@@ -82,6 +85,11 @@ def feedback(
         )
         gradebook.prepare_feedback(assignment)
     return done
+
+
+def write_index(course: Course) -> Path:
+    with open_gradebook(course) as gradebook:
+        return write_term_pages(term_standing(gradebook, course), course.data)
 
 
 def say_top(summary: Summary) -> None:

@@ -4,21 +4,53 @@ import textwrap
 
 import click
 
-from tdkit.cli._arguments import assignment_argument, student_argument
 from tdkit.cli._printing import say, say_table
-from tdkit.cli._standings import describe, notes_on
-from tdkit.course import Assignment
+from tdkit.cli._standings import describe, notes_on, outcome, who
+from tdkit.course import Assignment, Course, find_course
 from tdkit.gradebook import open_gradebook
 from tdkit.gradebook.lines import find_lines
 from tdkit.gradebook.originals import originals_folder
-from tdkit.standings import Mark
+from tdkit.gradebook.term_totals import term_standing
+from tdkit.standings import Mark, TermRow
 from tdkit.wording import points
 
 
 @click.command()
-@assignment_argument
-@student_argument
-def command(assignment: Assignment, student: str) -> None:
+@click.argument("words", nargs=-1, metavar="[ASSIGNMENT] ID", help="The student's id, email or name.")
+def command(words: tuple[str, ...]) -> None:
+    match words:
+        case [student]:
+            _show_term(find_course(), student)
+        case [assignment, student]:
+            _show_assignment(find_course().assignment(assignment), student)
+        case _:
+            raise click.UsageError("Give a student, or an assignment and a student.")
+
+
+def _show_term(course: Course, key: str) -> None:
+    with open_gradebook(course) as gradebook:
+        student = gradebook.find_student(key)
+        term = term_standing(gradebook, course, only=student.id)
+    [row] = term.students or [TermRow(student)]
+    total = (
+        "no final mark yet" if row.so_far is None else f"{points(row.so_far)}%{' so far' * bool(row.open)}"
+    )
+    say(f"{who(student)}: {total}")
+    table = []
+    for name, weight in term.weights.items():
+        standing = row.standings.get(name)
+        note = "dropped" if name in row.dropped else "not counted yet" if name in row.open else ""
+        note = f"out of date: run `tdkit grade {name}`" if name in term.stale else note
+        table.append([name, f"weight {weight:g}", outcome(standing) if standing else "no mark", note])
+    say_table(table)
+    if row.habits:
+        say("Keeps making")
+    for habit in row.habits:
+        places = "; ".join(f"{name}: {', '.join(questions)}" for name, questions in habit.places.items())
+        say(f"  {habit.label} ({places})")
+
+
+def _show_assignment(assignment: Assignment, student: str) -> None:
     with open_gradebook(assignment.course) as gradebook:
         book = gradebook.recorded_book(assignment)
         wanted = gradebook.find_student(student).id

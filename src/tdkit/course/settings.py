@@ -36,6 +36,7 @@ class AssignmentSettings(Struct, frozen=True, forbid_unknown_fields=True):
     late: LatePolicy = field(default_factory=LatePolicy)
     bonus: tuple[str, ...] = ()
     column: str = ""
+    weight: Annotated[float, Meta(ge=0, le=1e6)] = 1
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -47,6 +48,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     course_id: str = ""
     group: str = ""
     timezone: str = "UTC"
+    drop_lowest: Annotated[int, Meta(ge=0)] = 0
     limits: Limits = field(default_factory=Limits)
     late: LatePolicy = field(default_factory=LatePolicy)
 

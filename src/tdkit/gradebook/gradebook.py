@@ -85,13 +85,15 @@ class Gradebook:
         """Records the seed and the questions. Refuses a new seed once work is in."""
         self.book(assignment).record_questions(questions)
 
-    def class_standing(self, assignment: Assignment, *, detail: bool = True) -> ClassStanding:
+    def class_standing(
+        self, assignment: Assignment, *, detail: bool = True, only: str | None = None
+    ) -> ClassStanding:
         """Without `detail`, each question's result holds only its score, which is much quicker."""
         with transaction(self._db, write=False):
             book = self.book(assignment)
             if problem := book.renamed():
                 raise UserError(problem)
-            return book.class_standing(book.records(detail=detail))
+            return book.class_standing(book.records(only, detail=detail))
 
     def prepare_feedback(self, assignment: Assignment) -> None:
         prepare_feedback(self.book(assignment))

@@ -44,7 +44,7 @@ def write_reports(
         report, target, sections = _only(report, section), sections[section], {}
 
     pages = {s.student.id: page for s in report.students if (page := _write_page(report, s, data, withhold))}
-    links = {student: "../" + quote(page.relative_to(data).as_posix()) for student, page in pages.items()}
+    links = {student: link_to(page, data) for student, page in pages.items()}
     summary = summarise(report)
     write_if_changed(target, class_page(summary, links, section or ""))
     # A section's report from an earlier run is renewed too, so that it never shows old marks.
@@ -52,6 +52,15 @@ def write_reports(
     for name, path in wanted.items():
         write_if_changed(path, class_page(summarise(_only(report, name)), links, name))
     return Feedback(summary, pages, target, list(wanted.values()))
+
+
+def page_path(data: Path, student: str, assignment: str) -> Path:
+    return data.joinpath("feedback", student, assignment, f"{assignment}.html")
+
+
+def link_to(path: Path, data: Path) -> str:
+    """From a page in reports/."""
+    return "../" + quote(path.relative_to(data).as_posix())
 
 
 def _check_is_current(report: ClassStanding) -> None:
@@ -68,7 +77,7 @@ def _has_page(standing: Standing) -> bool:
 
 
 def _write_page(report: ClassStanding, standing: Standing, data: Path, withhold: bool) -> Path | None:
-    page = data.joinpath("feedback", standing.student.id, report.assignment, f"{report.assignment}.html")
+    page = page_path(data, standing.student.id, report.assignment)
     if not _has_page(standing):
         page.unlink(missing_ok=True)  # It may show work that has since gone to its real owner.
         return None
