@@ -214,6 +214,14 @@ class QuestionResult(Struct, omit_defaults=True):
         is_wrong = self.score is not None and self.score < self.max_score
         return bool(is_wrong and self.code and self.criteria and self.diagnosis and not self.diagnosis.mend)
 
+    def shown_criteria(self) -> list[CriterionResult]:
+        """A function's criteria that never counted are one line, since their titles would be accusations."""
+        held = [criterion for criterion in self.criteria if self.code and criterion.note]
+        if not held:
+            return self.criteria
+        rest = CriterionResult("rest", "Other tests.", 0, sum(each.max_score for each in held), held[0].note)
+        return [*(criterion for criterion in self.criteria if criterion not in held), rest]
+
     def feedback(self) -> str:
         """All that there is to tell the student, as plain text."""
         lines = list(self.notes)
@@ -232,7 +240,7 @@ class QuestionResult(Struct, omit_defaults=True):
             lines += [fault.sentence() for fault in found.mend.faults] if found.mend else []
             lines += [mistake.hint for mistake in own if mistake.hint]
             lines += dict.fromkeys(f"Reread '{m.section}'." for m in own if m.section)
-        lost = [criterion for criterion in self.criteria if criterion.score < criterion.max_score]
+        lost = [criterion for criterion in self.shown_criteria() if criterion.score < criterion.max_score]
         lines += [f"Lost {c.max_score - c.score:g}: {c.title} {c.note}".rstrip() for c in lost]
         return "\n".join(lines)
 

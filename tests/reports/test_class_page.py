@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tdkit.reports import write_reports
 from tdkit.reports.class_page import MAX_UNDIAGNOSED, class_page
 from tdkit.reports.summary import summarise
+from tdkit.results import Mistake
 from tests.reports import made_up
 
 
@@ -15,7 +16,7 @@ def page(tab, tmp_path):
 
 
 def listed(page):
-    return [text.split()[-1] for text in page.locator("#students tbody th").all_inner_texts()]
+    return [text.splitlines()[0].split()[-1] for text in page.locator("#students tbody th").all_inner_texts()]
 
 
 def test_who_needs_attention_comes_first(page):
@@ -85,3 +86,36 @@ def test_a_large_class_is_drawn_in_steps_and_all_of_it_can_be_reached(tab):
     assert listed(page) == ["s1999"]
     assert f"{500 - MAX_UNDIAGNOSED} students" in page.locator("#undiagnosed .group").last.text_content()
     assert not tab.complaints
+
+
+def test_a_row_matches_only_on_what_it_shows(tab):
+    maximum = made_up.code_mark(
+        lost=1, mistakes=[Mistake("max", "", "", label="Takes the maximum; a key is missing")]
+    )
+    report = made_up.class_of(
+        made_up.standing("a", name="Max"), made_up.standing("b", maximum), made_up.missing("c")
+    )
+    page = tab.show(class_page(summarise(report), {}))
+    for words, found in {
+        "Max": "Max a",
+        "missing": "c",
+        "maximum": "b Takes the maximum; a key is missing",
+    }.items():
+        page.get_by_role("searchbox").fill(words)
+        expect(page.locator("#students tbody th")).to_have_text([found], use_inner_text=True)
+
+
+def test_back_finds_the_filter_the_order_and_the_open_mistake(page):
+    mistake = page.locator("#mistakes .group").first
+    mistake.evaluate(
+        "(group) => { for (; group; group = group.parentNode.closest('details')) group.open = true; }"
+    )
+    mistake.get_by_role("button", name="List in the table").click()
+    page.get_by_role("searchbox").fill("sample")
+    page.get_by_role("button", name="Total").dblclick()
+    page.locator("#students").get_by_role("link").first.click()
+    page.wait_for_url("**/s1/**")
+    page.go_back()
+    assert (listed(page), page.get_by_role("searchbox").input_value()) == (["s1", "s2"], "sample")
+    expect(page.locator("#only")).to_contain_text("stale terminal row")
+    expect(mistake.locator(".listing").first).to_be_visible()

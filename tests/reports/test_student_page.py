@@ -3,7 +3,9 @@
 import re
 
 import pytest
+from msgspec.structs import replace
 
+from tdkit.course.materials import load_materials
 from tdkit.reports.student_page import student_page
 from tdkit.results import CounterExample, QuestionResult
 from tdkit.standings import Mark
@@ -121,3 +123,32 @@ def test_a_screen_reader_gets_an_outline_and_the_marks_in_words(tab):
     spoken = page.locator("body").aria_snapshot()
     assert re.findall(r"\[level=(\d)\]", spoken) == ["1", "2", "3", "2"]
     assert 'link "q_update 28 of 40"' in spoken and "- img" not in spoken
+
+
+def test_a_hand_score_on_a_right_function_is_called_that(tab):
+    mark = replace(code_mark(), score=9, marker="Kim", comment="One\n2*3*4 = x**2*(y)\n*three*")
+    card = tab.show(page_of(standing("s1", mark))).locator("article")
+    assert card.locator("h3").inner_text() == "Staff set this mark."
+    assert "The tests gave 40 points. Kim changed that to 9." in card.inner_text()
+    assert card.locator(".comment .prose").inner_text() == "One\n2*3*4 = x**2*(y)\nthree"
+
+
+def test_criteria_that_did_not_count_accuse_nobody(tab):
+    mark = code_mark(lost=12)
+    mark.result.criteria[1].note = "This counts once the main result is right."
+    for told in (tab.show(page_of(standing("s1", mark))).inner_text("article"), mark.result.feedback()):
+        assert "A terminal step" not in told and "once the main result is right" in told
+    assert "Lost 12" in mark.result.feedback()
+
+
+def test_on_a_phone_all_of_a_line_at_fault_is_on_the_screen(tab):
+    tab.page.set_viewport_size({"width": 360, "height": 700})
+    page = tab.show(page_of(standing("s1", stale_row_mark(error=made_up.KEY_ERROR))))
+    for part in page.locator("article .fault > *").all():
+        assert 0 < part.evaluate("(part) => part.getBoundingClientRect().right") < 360
+    assert "max(Q[s_next]" in page.inner_text("article .fault")
+
+
+def test_a_matching_question_shows_its_keys(kit):
+    asked = load_materials(kit.course.assignment("hw2")).questions["assumptions"]
+    assert all(key in asked.info.prompt for key in asked.answer.value)

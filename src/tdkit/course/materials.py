@@ -16,7 +16,7 @@ from urllib.parse import unquote
 import msgspec
 import numpy as np
 
-from tdkit.authoring import Mistake, Number, Sheet, Written, show
+from tdkit.authoring import Matching, Mistake, Number, Sheet, Written, show
 from tdkit.authoring.answers import Answer
 from tdkit.course import Assignment
 from tdkit.course.data import files_named, with_pictures_attached
@@ -296,6 +296,9 @@ def _describe(
         return QuestionInfo(name, "written", answer.title, points, prompt, tuple(answer.rubric), answer.guide)
     if answer is not None:
         kind: Kind = "number" if isinstance(answer, Number) else "choice"
+        if isinstance(answer, Matching):
+            # Its keys are only in the stub.
+            prompt += f"\n\n```python\n{cell.source}\n```"
         return QuestionInfo(name, kind, answer.title, points, prompt)
     return QuestionInfo(name, "code", name, points, prompt)
 

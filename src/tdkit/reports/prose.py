@@ -8,6 +8,7 @@ from typing import Any
 
 import nh3
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup
 from mdit_py_plugins.amsmath import amsmath_plugin
@@ -25,6 +26,7 @@ _TAGS = {
     *("table", "tbody", "td", "th", "thead", "tr"),
 }
 _IMAGE = re.compile(r'<span title="([^"]*)">(.*?)</span>', re.S)
+_PRODUCT = re.compile(r"(?<=[\w)\]])\*+(?=[\w(])")
 _CLEANER = nh3.Cleaner(
     tags=_TAGS | MATH_TAGS,
     attributes={"*": set(), "ol": {"start"}, "span": {"title"}, **MATH_ATTRIBUTES},
@@ -76,9 +78,19 @@ def _render(_renderer: object, tokens: Sequence[Token], index: int, *_: Any) -> 
             return f'<span class="formula">{mathml(token.content.strip(), display=True)}</span>'
 
 
+def _product(state: StateInline, silent: bool) -> bool:
+    """In 2*3*4 or x**2, the stars are arithmetic and not emphasis."""
+    if not (stars := _PRODUCT.match(state.src, state.pos, state.posMax)):
+        return False
+    state.pending += "" if silent else stars[0]
+    state.pos = stars.end()
+    return True
+
+
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
     parser.disable(["autolink", "reference"])
+    parser.inline.ruler.before("emphasis", "product", _product)
     parser.use(dollarmath_plugin, allow_labels=False, double_inline=True).use(amsmath_plugin)
     formulas = ("math_inline", "math_inline_double", "math_block", "amsmath")
     for kind in ("heading_open", "heading_close", "image", "link_open", "link_close", *formulas):

@@ -37,6 +37,12 @@ class Entry:
         return self.lost > 0 and self.mark.result.answered
 
     @property
+    def is_set_by_hand(self) -> bool:
+        """In place of the tests' score."""
+        scores = {self.mark.score, self.mark.result.score}
+        return len(scores) == 2 and None not in scores
+
+    @property
     def is_explained_here(self) -> bool:
         return bool(self.mistakes) or not self.root
 

@@ -4,7 +4,7 @@ const { students, points, groups, lines } = JSON.parse(document.getElementById("
 const [search, section, only, count] = ["search", "section", "only", "count"].map((id) => document.getElementById(id));
 const table = document.querySelector("#students table");
 const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
-const view = { key: "name", direction: 1, rows: null };
+const view = { key: "name", direction: 1, group: null };
 
 // Strings among the children become text nodes, so a name can never become markup.
 function element(tag, properties, ...children) {
@@ -60,7 +60,7 @@ function drawStudent(student) {
   return element(
     "tr",
     {},
-    element("th", { scope: "row" }, linkTo(student), ...id),
+    element("th", { scope: "row" }, linkTo(student), ...id, ...student.found.map((label) => element("p", { className: "quiet" }, label))),
     element("td", { className: "section" }, student.section),
     element("td", { className: student.status === "Needs attention" ? "wrong" : "" }, student.status, ...late),
     element("td", { className: "number" }, total),
@@ -82,35 +82,43 @@ function compare(first, second) {
 }
 
 let sorted;
-function sortBy(heading) {
-  view.direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-  view.key = heading.dataset.key;
+function sortBy(key, direction) {
+  Object.assign(view, { key, direction });
   table.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
-  heading.setAttribute("aria-sort", view.direction > 0 ? "ascending" : "descending");
+  table.querySelector(`[data-key="${key}"]`).setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
   sorted = [...students].sort(compare);
   drawTable();
 }
 
-function drawTable() {
+// Mistakes are searched only if no row's own text matches, and a row then shows the mistakes that did.
+function matching(listed) {
   const words = folded(search.value).split(/\s+/);
-  const shown = sorted.filter(
-    (student) =>
-      (!view.rows || view.rows.has(student.row)) &&
-      (!section.value || student.section === section.value) &&
-      words.every((word) => student.text.includes(word)),
-  );
+  const lacking = (student) => words.filter((word) => !student.text.includes(word));
+  for (const student of listed) student.found = [];
+  const plain = listed.filter((student) => !lacking(student).length);
+  if (plain.length) return plain;
+  for (const student of listed) {
+    student.found = student.mistakes.filter((label) => lacking(student).every((word) => folded(label).includes(word)));
+  }
+  return listed.filter((student) => student.found.length);
+}
+
+function drawTable() {
+  const rows = view.group && rowsOf(groups[view.group]);
+  const label = view.group && document.querySelector(`[data-group="${view.group}"] .what`).textContent;
+  only.hidden = !rows;
+  only.textContent = `${label} ✕`;
+  only.setAttribute("aria-label", `Stop listing only: ${label}`);
+  const shown = matching(sorted.filter((each) => (!rows || rows.has(each.row)) && [each.section, ""].includes(section.value)));
   count.textContent = `${shown.length} of ${students.length}`;
   window.onbeforeprint = drawInSteps(shown, 100, drawStudent, table.tBodies[0], document.querySelector("#students .more"));
 }
 
-function listOnly(rows, label) {
-  view.rows = rows;
-  only.hidden = !rows;
-  only.textContent = `${label} ✕`;
-  only.setAttribute("aria-label", `Stop listing only: ${label}`);
+function listOnly(group) {
+  view.group = group;
   search.value = section.value = "";
   drawTable();
-  (rows ? only : search).focus({ preventScroll: true });
+  (group ? only : search).focus({ preventScroll: true });
   document.getElementById("students").scrollIntoView();
 }
 
@@ -118,21 +126,34 @@ const rowsOf = (group) => new Set(group.answers.flatMap((answer) => answer.rows)
 
 students.forEach((student, row) => {
   student.row = row;
+  student.mistakes = [];
   student.text = folded([student.name, student.id, student.section, student.status, student.late ? "late" : ""].join(" "));
 });
 for (const group of groups) {
-  const label = ` ${folded(group.label)}`;
-  for (const row of rowsOf(group)) students[row].text += label;
+  for (const row of group.label ? rowsOf(group) : []) students[row].mistakes.push(group.label);
 }
 
+// Back from a student's report finds the page as it was left.
+const folds = [...document.querySelectorAll("details")];
+const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+const left = (cameBack && history.state) || { view, search: "", section: "", open: [] };
+addEventListener("click", ({ target }) => {
+  const open = folds.map((fold) => fold.open);
+  if (target.closest("a")) history.replaceState({ view, search: search.value, section: section.value, open }, "");
+});
+left.open.forEach((isOpen, at) => (folds[at].open = isOpen));
+[search.value, section.value, view.group] = [left.search, left.section, left.view.group];
+
 for (const panel of document.querySelectorAll(".group")) {
-  const group = groups[panel.dataset.group];
   const part = (selector) => panel.querySelector(selector);
-  const open = () => drawInSteps(group.answers, 6, drawAnswer, part(".answers"), part(".more"));
-  panel.addEventListener("toggle", open, { once: true });
-  part(".list").onclick = () => listOnly(rowsOf(group), part(".what").textContent);
+  const open = () => drawInSteps(groups[panel.dataset.group].answers, 6, drawAnswer, part(".answers"), part(".more"));
+  if (panel.open) open();
+  else panel.addEventListener("toggle", open, { once: true });
+  part(".list").onclick = () => listOnly(panel.dataset.group);
 }
-for (const heading of table.tHead.rows[0].cells) heading.onclick = () => sortBy(heading);
+for (const heading of table.tHead.rows[0].cells) {
+  heading.onclick = () => sortBy(heading.dataset.key, heading.ariaSort === "ascending" ? -1 : 1);
+}
 search.oninput = section.onchange = drawTable;
-only.onclick = () => listOnly(null, "");
-sortBy(table.tHead.rows[0].cells[0]);
+only.onclick = () => listOnly(null);
+sortBy(left.view.key, left.view.direction);
