@@ -19,18 +19,20 @@ def listed(page):
     return [text.splitlines()[0].split()[-1] for text in page.locator("#students tbody th").all_inner_texts()]
 
 
-def test_who_needs_attention_comes_first(page):
-    first = page.locator("main section").first.inner_text()
+def test_ideas_come_first_and_then_who_needs_attention(page):
+    assert page.locator("h2").all_inner_texts()[:2] == ["Ideas to reteach", "Needs attention"]
+    first = page.inner_text("#attention")
     assert "s11" in first and "The file is empty." in first
     assert "hw1-updates.ipynb" in first and "tells no student apart" in first
 
 
 def test_a_mistake_opens_to_its_students_their_code_and_the_section(page):
-    first, second = page.locator("#mistakes .group").all()
+    first, second = page.locator("#mistakes .idea").all()
     assert "2 students" in first.inner_text() and "No discount" in second.inner_text()
-    first.locator("summary").click()
+    for summary in first.locator("summary").all():
+        summary.click()
     expect(first.locator(".listing").first).to_contain_text("max(Q[s_next].values())")
-    assert "reteach Terminal states" in first.inner_text()
+    assert "Terminal states" in first.inner_text()
     assert set(first.get_by_role("link").all_inner_texts()) == {"Zoé Sample", "Bo Sample"}
     first.get_by_role("button", name="List in the table").click()
     assert listed(page) == ["s2", "s1"]
@@ -107,9 +109,8 @@ def test_a_row_matches_only_on_what_it_shows(tab):
 
 def test_back_finds_the_filter_the_order_and_the_open_mistake(page):
     mistake = page.locator("#mistakes .group").first
-    mistake.evaluate(
-        "(group) => { for (; group; group = group.parentNode.closest('details')) group.open = true; }"
-    )
+    page.locator("#mistakes summary").first.click()
+    mistake.locator("summary").click()
     mistake.get_by_role("button", name="List in the table").click()
     page.get_by_role("searchbox").fill("sample")
     page.get_by_role("button", name="Total").dblclick()

@@ -32,11 +32,12 @@ def kit(tmp_path_factory):
 
 def test_the_class_report_leads_to_a_real_diagnosis(kit, tab):
     printed = kit.run("feedback", "hw1", "--to", "canvas").stdout
-    assert "2 handed in" in printed and "Needs attention" in printed and "Commonest mistakes" in printed
+    assert "2 handed in" in printed and "Needs attention" in printed and "Ideas to reteach" in printed
 
     page = tab.open(kit.course.data / "reports/hw1-updates.html")
     assert "40118" in page.locator("#attention").inner_text()
     page.locator("#mistakes summary").first.click()
+    page.locator("#mistakes .group summary").first.click()
     page.locator("#mistakes").get_by_role("link").first.click()
     page.wait_for_url("**/feedback/40117/hw1-updates/hw1-updates.html")
     assert f"{kit.grades['40117']['score']:g} of 100 so far" in page.locator("header").inner_text()

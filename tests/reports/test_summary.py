@@ -1,7 +1,10 @@
 import pytest
 
 from tdkit.cli.feedback import say_top
+from tdkit.reports.class_page import class_page
 from tdkit.reports.summary import summarise
+from tdkit.results import Mistake, QuestionResult
+from tdkit.standings import Mark
 from tests.reports import made_up
 from tests.reports.made_up import code_mark, stale_row_mark, standing
 
@@ -64,12 +67,47 @@ def test_the_terminal_gets_the_top_of_the_report(capsys):
         "  hw1-updates.ipynb  Its name tells no student apart.",
         "  s11                The file is empty.",
         "",
-        "Commonest mistakes",
-        "  Uses the stale terminal row  2 students  reteach 'Terminal states'",
-        "  No discount                  1 student   reteach 'Returns'",
+        "Ideas to reteach, each with its commonest mistake",
+        "  Terminal states  2 students  Uses the stale terminal row",
+        "  Returns          1 student   No discount",
         "",
         "Hardest questions",
         "  q_update      mean 81%",
         "  by_hand       mean 83%",
         "  sarsa_update  mean 94%",
+    ]
+
+
+def test_many_rare_slips_on_one_idea_outrank_a_common_one():
+    slips = [Mistake(f"slip-{n}", "", "", "Returns") for n in range(3)]
+    students = [standing(f"r{n}", code_mark(lost=1, mistakes=slips[n : n + 2])) for n in range(3)]
+    students += [standing(id, stale_row_mark()) for id in "ab"]
+    ideas = summarise(made_up.class_of(*students)).ideas
+    assert [(i.name, i.students, len(i.mistakes)) for i in ideas] == [
+        ("Returns", 3, 3),
+        ("Terminal states", 2, 1),
+    ]
+
+
+def test_struggling_is_a_low_share_or_a_blank_function_and_never_lateness_or_an_unmarked_essay(tab):
+    def blank(question, points):
+        return Mark(QuestionResult(question, 0, points, answered=False), 0)
+
+    report = made_up.class_of(
+        standing("late", late_penalty=60),
+        standing("one-blank", blank("sarsa_update", 35), made_up.essay_mark(score=15)),
+        standing(
+            "low",
+            code_mark(lost=12),
+            code_mark("sarsa_update", 12),
+            made_up.number_mark("7"),
+            made_up.essay_mark(score=0),
+        ),
+        made_up.unreadable("broken"),
+        made_up.missing("away", score=0),
+    )
+    page = tab.show(class_page(summarise(report), {}))
+    assert [" ".join(row.split()) for row in page.locator("#struggling li").all_inner_texts()] == [
+        "low 51% of the points that are marked.",
+        "one-blank 65% of the points that are marked. No answer for sarsa_update.",
     ]

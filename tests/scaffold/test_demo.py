@@ -69,7 +69,7 @@ def test_the_demo_runs_outside_the_checkout(repository, tmp_path, origin):
 
     said = run(tdkit, "demo", cwd=desk)
 
-    assert "Commonest mistakes" in said and "Needs attention" in said
+    assert "Ideas to reteach" in said and "Needs attention" in said
     named = [word for word in said.split() if word.endswith(".html")]
     assert named[-1] == "tdkit-demo/term/reports/index.html" and all(
         (desk / page).is_file() for page in named

@@ -107,12 +107,18 @@ def say_top(summary: Summary) -> None:
     needing += [(standing.student.id, " ".join(standing.attention)) for standing in summary.attention]
     _say_first("Needs attention", needing)
 
-    mistakes = [
-        (group.label, count(group.students, "student"), mistake.section and f"reteach '{mistake.section}'")
-        for group in summary.mistakes
-        if (mistake := group.mistake)
+    ideas = [(idea.name, count(idea.students, "student"), idea.mistakes[0].label) for idea in summary.ideas]
+    _say_first("Ideas to reteach, each with its commonest mistake", ideas)
+
+    struggling = [
+        (
+            standing.student.id,
+            f"{share:.0%} of what is marked",
+            f"no answer for {', '.join(blank)}" * bool(blank),
+        )
+        for standing, share, blank in summary.struggling
     ]
-    _say_first("Commonest mistakes", mistakes)
+    _say_first("Struggling", struggling)
 
     means = sorted((row.mean, row.question.id) for row in summary.difficulties if row.mean is not None)
     _say_first("Hardest questions", [(name, f"mean {mean:.0%}") for mean, name in means[:3] if mean < 1])

@@ -1,16 +1,18 @@
 """What a class's marks add up to: the facts behind the class report and its top lines in the terminal."""
 
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import starmap
 from typing import NamedTuple
 
 from tdkit.results import CounterExample, Diagnosis, Mistake, QuestionInfo, QuestionResult
 from tdkit.standings import ClassStanding, Standing
 
 BANDS = 10
+STRUGGLING_BELOW = 0.6
 
 
 class Case(NamedTuple):
@@ -22,7 +24,7 @@ class Case(NamedTuple):
     diagnosis: Diagnosis
 
 
-@dataclass
+@dataclass(eq=False)
 class Group:
     """Answers that share a named mistake, or else that one mend fixes, or else that behave alike."""
 
@@ -56,6 +58,26 @@ class Group:
         failed = ", ".join(f"`{name}`" for name in _failed(result))
         otherwise = f"Loses the marks for {failed}" if failed else "Gives no usable answer"
         return next(iter(diagnosis.formulas), diagnosis.when or otherwise)
+
+
+@dataclass(frozen=True)
+class Idea:
+    """A section of the notebook, with the mistakes that send students back to it."""
+
+    name: str
+    mistakes: list[Group]
+
+    @cached_property
+    def students(self) -> int:
+        return len({case.standing.student.id for group in self.mistakes for case in group.cases})
+
+
+class Struggle(NamedTuple):
+    standing: Standing
+    share: float
+    """Of the points that are marked, before any late penalty."""
+    blank: list[str]
+    """The code questions that they left unanswered."""
 
 
 @dataclass(frozen=True)
@@ -95,23 +117,49 @@ class Summary:
     mistakes: list[Group]
     """Commonest first, as are the next."""
     undiagnosed: list[Group]
+    ideas: list[Idea]
+    struggling: list[Struggle]
+    """Lowest first."""
 
 
 def summarise(report: ClassStanding) -> Summary:
     handed_in = [standing for standing in report.students if standing.status != "missing"]
     counted = [standing for standing in handed_in if not standing.excused]
     cases = list(_cases(report.questions, handed_in))
+    graded = [standing for standing in counted if standing.status == "graded"]
+    mistakes = _ranked(((m.id, m.label, m.section), m, c) for c in cases for m in c.diagnosis.mistakes)
     return Summary(
         report=report,
         handed_in=handed_in,
         attention=[standing for standing in handed_in if standing.status == "attention"],
         missing=[s for s in report.students if s.status == "missing" and not s.excused],
         to_mark=sum(mark.to_mark for standing in counted for mark in standing.marks.values()),
-        spread=_spread([standing for standing in counted if standing.status == "graded"]),
+        spread=_spread(graded),
         difficulties=[_difficulty(question, counted) for question in report.questions],
-        mistakes=_ranked(((m.id, m.label), m, case) for case in cases for m in case.diagnosis.mistakes),
+        mistakes=mistakes,
         undiagnosed=_ranked((_behaviour(case), None, case) for case in cases if _is_undiagnosed(case)),
+        ideas=_ideas(mistakes),
+        struggling=sorted(_struggling(report.questions, graded), key=lambda each: each.share),
     )
+
+
+def _ideas(mistakes: list[Group]) -> list[Idea]:
+    """A mistake that names no section is an idea of its own."""
+    groups = defaultdict(list)
+    for group in mistakes:
+        groups[(group.mistake and group.mistake.section) or group.label].append(group)
+    return sorted(starmap(Idea, groups.items()), key=lambda idea: -idea.students)
+
+
+def _struggling(questions: list[QuestionInfo], students: list[Standing]) -> Iterator[Struggle]:
+    code = {question.id for question in questions if question.kind == "code"}
+    for standing in students:
+        marked = [mark for mark in standing.marks.values() if mark.score is not None and not mark.bonus]
+        blank = [m.result.id for m in marked if m.result.id in code and not (m.result.answered or m.score)]
+        if possible := sum(mark.result.max_score for mark in marked):
+            share = sum(mark.score or 0 for mark in marked) / possible
+            if share < STRUGGLING_BELOW or blank:
+                yield Struggle(standing, share, blank)
 
 
 def _cases(questions: list[QuestionInfo], students: list[Standing]) -> Iterator[Case]:
