@@ -3,12 +3,13 @@
 import ast
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from tdkit.results import Edit
 
 _WILDCARD = re.compile(r"\$(\w+)")
 _PREFIX = "__any_"
+_tree = lru_cache(maxsize=256)(ast.parse)
 
 
 def edited(source: str, edits: Iterable[Edit]) -> str | None:
@@ -32,11 +33,12 @@ def _parsed(pattern: str) -> ast.AST:
     return statement.value if isinstance(statement, ast.Expr) else statement
 
 
+@lru_cache(maxsize=4096)
 def _by_structure(source: str, old: str, new: str) -> str:
     if not all(word in source for word in re.findall(r"\w+", _WILDCARD.sub("", old))):
         return source
     lines = source.encode().splitlines(keepends=True)
-    for node, bound in reversed(list(_matches(ast.parse(source), _parsed(old)))):
+    for node, bound in reversed(list(_matches(_tree(source), _parsed(old)))):
         text = _filled(new, bound)
         text = f"({text})" if isinstance(node, ast.expr) else text.replace("\n", "\n" + " " * node.col_offset)
         first, last = node.lineno - 1, (node.end_lineno or 0) - 1
@@ -57,8 +59,8 @@ def _matches(tree: ast.AST, pattern: ast.AST) -> Iterator[tuple[ast.stmt | ast.e
     while waiting:
         node = waiting.pop()
         bound: dict[str, ast.AST] = {}
-        is_read = not isinstance(getattr(node, "ctx", None), ast.Store)
-        if isinstance(node, ast.stmt | ast.expr) and is_read and _fits(node, pattern, bound):
+        is_alike = type(node) is type(pattern) and not isinstance(getattr(node, "ctx", None), ast.Store)
+        if is_alike and isinstance(node, ast.stmt | ast.expr) and _fits(node, pattern, bound):
             found.append((node, bound))
         else:
             waiting += ast.iter_child_nodes(node)

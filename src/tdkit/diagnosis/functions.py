@@ -31,6 +31,7 @@ class Diagnoser:
         self._reference = reference
         self.right = catalogue.observe(reference, catalogue.probes)
         self._explanations = Explanations(catalogue, self.right)
+        self._suspects: dict[str, list[Suspect]] = {}
 
     def diagnose(self, function: Function, lost: Collection[str] = ()) -> tuple[Diagnosis, list[Probe]]:
         """What is wrong, with a case for each mistake or lost criterion; and the probes that fail."""
@@ -38,7 +39,7 @@ class Diagnoser:
         probes, right = catalogue.probes, self.right
         seen = catalogue.observe(function, probes)
         failed = self.differences(seen, right)
-        suspects = self._explanations.of(seen, failed) if failed else []
+        suspects = self._explained(seen, failed)
         if not failed:
             probes, right = self.wider
             seen = catalogue.observe(function, probes)
@@ -82,8 +83,13 @@ class Diagnoser:
 
     def suspects(self, function: Function) -> list[Suspect]:
         seen = self.catalogue.observe(function, self.catalogue.probes)
-        failed = self.differences(seen, self.right)
-        return self._explanations.of(seen, failed) if failed else []
+        return self._explained(seen, self.differences(seen, self.right))
+
+    def _explained(self, seen: Sequence[Any], failed: list[int]) -> list[Suspect]:
+        """Much of a class goes wrong in the same few ways."""
+        if failed and (behaviour := f"{_digest(seen)} {failed}") not in self._suspects:
+            self._suspects[behaviour] = self._explanations.of(seen, failed)
+        return self._suspects[behaviour] if failed else []
 
     def name(self, function: Function) -> tuple[list[Mistake], Probe | None]:
         """The one catalogued mistake that explains it, if one does, and the first probe that shows it."""

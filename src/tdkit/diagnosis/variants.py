@@ -5,7 +5,7 @@ import builtins
 import inspect
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from tdkit.authoring import Function, Mistake, Parts
 from tdkit.course.materials import Materials
@@ -24,6 +24,7 @@ class Variants:
         self.globals = vars(materials.solutions)
         self._source = reference_source(materials.assignment, question)
         self._mistakes = mistakes
+        self._compiled = lru_cache(maxsize=2048)(self._compile)
 
     @cached_property
     def ways(self) -> dict[Mistake, list[Parts]]:
@@ -37,7 +38,10 @@ class Variants:
         return edited(self._source, edits) or edited(self._source, reversed(edits))
 
     def build(self, /, **parts: Edit) -> Function:
-        source, names = self.source(parts), dict(self.globals)
+        return self._compiled(self.source(parts))
+
+    def _compile(self, source: str | None) -> Function:
+        names = dict(self.globals)
         if source is None:
             return _impossible
         try:

@@ -5,7 +5,9 @@ import copy
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import groupby
+from types import CodeType
 from typing import Any
 
 from tdkit.authoring import Enough, is_number
@@ -91,14 +93,22 @@ _RESULT, _CHECK = ("return",), ("if",)
 
 def trace(source: str, names: Mapping[str, Any], function: str, args: Sequence[Any]) -> list[Line]:
     """A line for each assignment, comparison and return, in order. The arguments may be changed."""
-    noting = _Noting()
-    tree = ast.fix_missing_locations(noting.visit(ast.parse(source)))
-    notes = _Notes(noting.nodes)
+    code, nodes = _instrumented(source)
+    notes = _Notes(nodes)
     scope = {**names, "_notes": notes}
     with suppress(Exception, Enough):
-        exec(compile(tree, "<working>", "exec"), scope)
+        exec(code, scope)
         bounded(scope[function])(*args)
     return notes.lines
+
+
+@lru_cache(maxsize=512)
+def _instrumented(source: str) -> tuple[CodeType, list[Any]]:
+    noting = _Noting()
+    tree = ast.fix_missing_locations(noting.visit(ast.parse(source)))
+    with suppress(SyntaxError, ValueError):
+        return compile(tree, "<working>", "exec"), noting.nodes
+    return compile("", "<working>", "exec"), []
 
 
 def leading_to(lines: list[Line], name: str, keys: Place) -> tuple[str, ...]:

@@ -137,6 +137,7 @@ def trace_inherited(program: Program, results: dict[str, QuestionResult]) -> Non
         calls = {
             used
             for placed in program.needed_for([name], through_effects=False)
+            if placed.statement.kind == "definition" or "lambda" in placed.statement.text
             for used in placed.statement.uses
         }
         for other, root in wrong.items():
