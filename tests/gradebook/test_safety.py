@@ -239,3 +239,13 @@ def test_staff_share_term_through_a_group(desk, from_the_start):
         as_user(STAFF + 2, [STAFF], lambda: everything(2))
         as_user(STAFF + 1, [STAFF], lambda: everything(3))
         as_user(STAFF + 3, [], is_shut_out)
+
+
+def test_a_release_during_a_first_run_is_not_taken_for_nbgraders_own(kit):
+    assignment = kit.course.assignment("hw1")
+    with open_gradebook(kit.course) as gradebook:
+        opened_earlier = gradebook.book(assignment)
+        kit.run("release", "hw1")
+        questions = gradebook.book(assignment).questions
+        opened_earlier.record_questions(questions)
+        assert gradebook.book(assignment).questions == questions != []

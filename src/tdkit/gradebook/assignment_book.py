@@ -48,7 +48,11 @@ class AssignmentBook:
         self.db = db
         self.assignment = assignment
         self.nbgrader = NbgraderRows(db, assignment)
-        row = db.execute("SELECT * FROM tdkit_assignment WHERE name = ?", [assignment.name]).fetchone()
+        self._read_assignment()
+
+    def _read_assignment(self) -> None:
+        query = "SELECT * FROM tdkit_assignment WHERE name = ?"
+        row = self.db.execute(query, [self.assignment.name]).fetchone()
         self._seed: str | None = row[1] if row else None
         self._described_at: str | None = row[2] if row else None
         self.questions = msgspec.json.decode(row[3], type=list[QuestionInfo]) if row else []
@@ -106,6 +110,8 @@ class AssignmentBook:
         """Stores the questions and the seed."""
         name, course = self.assignment.name, self.assignment.course
         with self.transaction():
+            # Another command may have released it since this one began.
+            self._read_assignment()
             self.check_seed(releasing=True)
             if problem := self.renamed():
                 raise UserError(problem)
