@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 
 import tdkit
+from tdkit.gradebook import open_gradebook
 from tests.gradebook.desk import NAME, Desk, exit_code, start, work
 
 STAFF = 54_320
