@@ -1,6 +1,5 @@
 """The notebook's headings that feedback sends students back to."""
 
-RULES = "Rules for your code"
 RETURN = "The return"
 ROOTS = "Finding a root through noise"
 STEP_SIZES = "Step sizes"

@@ -2,7 +2,6 @@
 
 EXPLORING = "Exploring on purpose"
 ENVIRONMENT = "Talking to an environment"
-ENDINGS = "Terminated or truncated"
 STEP_SIZES = "Step sizes, pair by pair"
 Q_LEARNING = "Q-learning"
 SARSA = "SARSA"

@@ -46,7 +46,7 @@ class Diagnoser:
             if not (failed := self.differences(seen, right)):
                 return Diagnosis(), []
         mistakes, suspect = self._named(function, suspects, seen if probes is catalogue.probes else None)
-        showable = [index for index in failed if not getattr(probes[index], "secret", False)]
+        showable = [index for index in failed if _may_be_shown(probes[index])]
         shown = self._one_for_each_mistake(suspect, seen, showable) if suspect and len(mistakes) > 1 else []
         shown = shown or _one_of_each_kind(lost, probes, seen, showable)
         parts = suspect.parts if suspect else None
@@ -77,8 +77,7 @@ class Diagnoser:
         aside = {CHANGES_INPUT, OTHER_RANDOMNESS}
         if deduced and aside.issuperset(deduced) and seen and isinstance(catalogue, ReferenceCatalogue):
             rest = catalogue.set_aside(seen, self.right)
-            failed = self.differences(rest, self.right)
-            deduced += _agreed(self._explanations.of(rest, failed)) if failed else []
+            deduced += _agreed(self._explained(rest, self.differences(rest, self.right)))
         return deduced, None
 
     def suspects(self, function: Function) -> list[Suspect]:
@@ -93,11 +92,12 @@ class Diagnoser:
 
     def name(self, function: Function) -> tuple[list[Mistake], Probe | None]:
         """The one catalogued mistake that explains it, if one does, and the first probe that shows it."""
-        if len(mistakes := _agreed(self.suspects(function))) != 1:
+        probes = self.catalogue.probes
+        seen = self.catalogue.observe(function, probes)
+        failed = self.differences(seen, self.right)
+        if len(mistakes := _agreed(self._explained(seen, failed))) != 1:
             return [], None
-        probes = self._showable
-        seen, right = (self.catalogue.observe(each, probes) for each in (function, self._reference))
-        return mistakes, next((probes[at] for at in self.differences(seen, right)), None)
+        return mistakes, next((probes[at] for at in failed if _may_be_shown(probes[at])), None)
 
     def examples_on(self, function: Function, probes: Sequence[Probe]) -> list[CounterExample]:
         seen, right = (self.catalogue.observe(each, probes) for each in (function, self._reference))
@@ -151,7 +151,7 @@ class Diagnoser:
 
     @property
     def _showable(self) -> list[Probe]:
-        return [probe for probe in self.catalogue.probes if not getattr(probe, "secret", False)]
+        return [probe for probe in self.catalogue.probes if _may_be_shown(probe)]
 
     def behaves_rightly(self, function: Function) -> bool:
         """Whether no probe, the wider ones included, tells it from the reference."""
@@ -172,6 +172,10 @@ class Diagnoser:
     def wider(self) -> tuple[Sequence[Probe], list[Any]]:
         probes = self.catalogue.wider_probes()
         return probes, self.catalogue.observe(self._reference, probes)
+
+
+def _may_be_shown(probe: Probe) -> bool:
+    return not getattr(probe, "secret", False)
 
 
 def _agreed(suspects: list[Suspect]) -> list[Mistake]:

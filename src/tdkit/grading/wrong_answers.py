@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tdkit.course import Assignment
 from tdkit.diagnosis.common import OF_EXCEPTIONS
 from tdkit.grading.pool import mend_all
+from tdkit.mending.describing import joined
 from tdkit.results import Diagnosis, Excerpt, QuestionResult, WrongAnswer
 
 _MAX_RIGHT_ANSWERS = 200
@@ -20,7 +21,7 @@ def add_lines(
     right: dict[str, Counter[str]] = defaultdict(Counter)
     for answer in classmates:
         if answer.code and answer.score == answer.max_score:
-            right[answer.id]["\n".join(excerpt.text for excerpt in answer.code)] += 1
+            right[answer.id][joined(answer.code).text] += 1
     donors = {name: [code for code, _ in right[name].most_common(_MAX_RIGHT_ANSWERS)] for name in right}
     alike: dict[str, list[QuestionResult]] = defaultdict(list)
     for answer in wrong:
