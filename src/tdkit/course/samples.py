@@ -3,10 +3,13 @@
 `verify` grades each one, and the demo and the benchmark make their classes from them.
 """
 
+from contextlib import suppress
+
 import msgspec
 from msgspec import Struct
 
 from tdkit.course import Assignment
+from tdkit.course.reference import reference_source, sections
 from tdkit.errors import UserError
 
 
@@ -35,3 +38,12 @@ def load_samples(assignment: Assignment) -> dict[str, list[Sample]]:
     except ValueError as error:
         raise UserError(f"{path} cannot be read: {error}") from None
     return {question: found for question, found in samples.items() if question in assignment.points}
+
+
+def staffs_answers(assignment: Assignment, question: str) -> list[Sample]:
+    """The reference, then the samples. If those cannot be read, it is for `verify` to say so."""
+    reference = reference_source(assignment, question) or sections(assignment).get(question, "")
+    answers = [Sample("the reference", reference)]
+    with suppress(UserError):
+        answers += load_samples(assignment).get(question, ())
+    return answers

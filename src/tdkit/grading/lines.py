@@ -3,18 +3,15 @@
 import ast
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import cache, partial
 from typing import TypeVar
 
 from tdkit.authoring import Mistake, Probe
 from tdkit.course.materials import Materials
 from tdkit.course.names import bound_names
-from tdkit.course.reference import reference_source
-from tdkit.course.samples import load_samples
+from tdkit.course.samples import staffs_answers
 from tdkit.diagnosis import Diagnoser
 from tdkit.diagnosis.behaviour import Behaviour, DerivedCatalogue, wrong_places
-from tdkit.errors import UserError
 from tdkit.grading.catalogues import Diagnosers
 from tdkit.grading.scoring import run_hidden_tests
 from tdkit.grading.suite import Suite
@@ -37,7 +34,7 @@ class LineFinder:
         self._materials = materials
         self._suite = suite
         self._diagnosers = diagnosers
-        self._staffs_answers = cache(self._load_staffs_answers)
+        self._staffs_answers = cache(partial(staffs_answers, materials.assignment))
 
     def find(self, answer: WrongAnswer, server: Server) -> Diagnosis:
         """The mend, and any mistakes that it tells apart."""
@@ -53,8 +50,8 @@ class LineFinder:
         )
         try:
             if len(code.text) <= _MAX_CHARACTERS and trials.begin(code):
-                right_answers = [*self._staffs_answers(name), *answer.right_answers]
-                if mended := find_mend(code, name, right_answers, trials):
+                staffs = [each.code for each in self._staffs_answers(name) if each.mistakes is None]
+                if mended := find_mend(code, name, [*staffs, *answer.right_answers], trials):
                     found = Diagnosis() if answer.is_named else trials.one_slip_at_a_time(code, mended)
                     found.mend = describe(answer.code, name, mended)
                     return found
@@ -63,13 +60,6 @@ class LineFinder:
         finally:
             trials.close()
         return Diagnosis(mend=Mend())
-
-    def _load_staffs_answers(self, name: str) -> list[str]:
-        answers = [reference_source(self._materials.assignment, name)]
-        with suppress(UserError):
-            samples = load_samples(self._materials.assignment).get(name, ())
-            answers += [sample.code for sample in samples if sample.mistakes is None]
-        return answers
 
 
 def imports_for(materials: Materials, code: str) -> str:

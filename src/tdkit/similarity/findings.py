@@ -1,13 +1,10 @@
 """A class as it is searched, what is found in it, and the groups that come of that."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import cached_property
 
 from tdkit.course.materials import Materials
-from tdkit.course.reference import reference_source
-from tdkit.course.samples import load_samples
-from tdkit.errors import UserError
+from tdkit.course.samples import staffs_answers
 from tdkit.results import QuestionResult
 from tdkit.roster.people import group_kind
 from tdkit.similarity.matching import merged
@@ -45,14 +42,10 @@ class Class:
     @cached_property
     def staffs_code(self) -> dict[str, list[str]]:
         """By question: the stub, the reference, and the samples, which are what students commonly write."""
-        assignment, samples = self.materials.assignment, {}
-        with suppress(UserError):
-            samples = load_samples(assignment)
         return {
             name: [
                 self.materials.questions[name].cell.source,
-                self.materials.sections.get(name) or reference_source(assignment, name),
-                *(sample.code for sample in samples.get(name, ())),
+                *(each.code for each in staffs_answers(self.materials.assignment, name)),
             ]
             for name in self.materials.code_questions
         }
