@@ -129,9 +129,10 @@ def test_canvas_needs_no_roster(term):
 def test_a_maximum_that_was_never_read_is_asked_for(term, platform, text, column):
     term.roster(text)
     term.grade(platform, {0: 10})
-    with pytest.raises(UserError, match="out of 100 on the platform too.*--no-scale"):
+    with pytest.raises(UserError, match="out of on the platform.*--out-of 100"):
         term.export(platform, column=column)
     assert "10" in term.export(platform, column=column, scale=False)[1]
+    assert "2.5" in term.export(platform, column=column, out_of=25)[1]
 
 
 @pytest.mark.parametrize(

@@ -65,15 +65,18 @@ def test_two_moodle_assignments_in_any_order(term, order):
 def test_one_moodle_roster_serves_the_next_assignment_but_for_namesakes(term):
     term.roster(moodle_roster())
     term.grade("moodle", SCORES, "hw2", first_id=801)
-    assert moodle_grades(term.export("moodle", "hw2")) == {801: 10, 802: 11}
+    assert moodle_grades(term.export("moodle", "hw2", out_of=100)) == {801: 10, 802: 11}
     assert len(term.students) == 5 and "2 submissions with no owner" in term.said
 
 
-def test_a_worksheet_on_another_scale_asks_for_the_next_assignments_own(term):
-    term.roster(moodle_roster(maximum="200.00"))
+@pytest.mark.parametrize("maximum", ["100.00", "200.00"])
+def test_another_assignments_worksheet_does_not_give_this_ones_maximum(term, maximum):
+    term.roster(moodle_roster(maximum=maximum))
     term.grade("moodle", SCORES, "hw2", first_id=801)
-    with pytest.raises(UserError, match="is out of 200.*--assignment hw2"):
+    with pytest.raises(UserError, match="--out-of 100.*--assignment hw2"):
         term.export("moodle", "hw2")
+    changes = {"mquillon@example.edu": {"score": 40, "max_score": 80}}
+    assert moodle_grades(term.export("moodle", "hw2", changes, out_of=200)) == {801: 100, 802: 22}
     assert moodle_grades(term.export("moodle", "hw2", scale=False)) == {801: 10, 802: 11}
     term.roster(moodle_roster(801, "200.00"))
     assert moodle_grades(term.export("moodle", "hw2")) == {801: 20, 802: 22}

@@ -168,6 +168,8 @@ def test_moodle_is_sent_no_more_than_its_maximum_and_is_to_get_grades_first(desk
     [id] = desk.grade(desk.zip("1.zip", {"Ann Abel_1_assignsubmission_file/a.ipynb": work()}))
     desk.mark(id, 2)
     assert sent(desk, "moodle")[1][2] == "9"
+    desk.run("export", "hw1", "--to", "moodle", "--out-of", "18", "-o", "out.csv")
+    assert ",Ann Abel,18," in (desk.root / "out.csv").read_text()
     assert "before any feedback" in desk.run("export", "hw1", "--to", "moodle", "-o", "out.csv")
 
 

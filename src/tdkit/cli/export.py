@@ -29,11 +29,26 @@ _FORMATS = ", ".join(["csv", *sorted(platform.key for platform in PLATFORMS if p
 @click.option("--column", default="", help="The title or id of the platform's column.")
 @click.option("--partial", is_flag=True, help="Also send the marks so far of those not fully marked.")
 @click.option("--scale/--no-scale", default=True, help="Scale marks to the maximum of the platform's column.")
+@click.option(
+    "--out-of",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    metavar="POINTS",
+    help="That maximum, in place of one that `roster` read.",
+)
 @click.option("--individually", is_flag=True, help="Canvas grades each member of a group on their own.")
 def command(
-    name: str | None, output: Path, to: str, column: str, partial: bool, scale: bool, individually: bool
+    name: str | None,
+    output: Path,
+    to: str,
+    column: str,
+    partial: bool,
+    scale: bool,
+    out_of: float | None,
+    individually: bool,
 ) -> None:
     course = find_course()
+    if out_of and to.lower() == "csv":
+        raise UserError("--out-of is for a platform's file. Add --to, as in `--to moodle`.")
     if name is None:
         if to.lower() != "csv" or column:
             raise UserError("A platform takes one assignment at a time. Name it, as in `tdkit export hw1`.")
@@ -53,7 +68,7 @@ def command(
             say(_plain_line(standing, output))
             return
         with gradebook.platform_data() as saved:
-            export = Export(assignment, standing, saved, column, partial, scale, individually)
+            export = Export(assignment, standing, saved, column, partial, scale, individually, out_of)
             file = grade_file(export)
             write_atomically(output, file.data, mode)
     opening = f"Wrote {count(export.tally.written, 'grade')} for {file.destination} to {output}."

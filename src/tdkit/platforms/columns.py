@@ -36,7 +36,7 @@ def choose_column(export: Export, platform: str, titles: Iterable[str] = ()) -> 
 def unread_column(export: Export, header: str = "{}") -> Column:
     """For a platform that offers to make a column on import, when none of its own is known."""
     title, ours = export.column or export.assignment.name, export.standing.max_score
-    if export.column or not export.scale:
+    if export.column or export.out_of or not export.scale:
         return Column(header.format(title), title)
     # Under the plain name, the points could land in a column that is there with another maximum.
     title = f"{title} out of {ours:g}"

@@ -46,6 +46,8 @@ class Export:
     scale: bool = True
     individually: bool = False
     """The platform grades a group's members one by one."""
+    out_of: float | None = None
+    """The platform's maximum, where staff give it."""
     tally: Tally = field(default_factory=Tally)
 
     def grades(
@@ -55,13 +57,7 @@ class Export:
 
         `obstacle` says why the platform cannot take a student's mark. `excused` is its cell for the excused.
         """
-        ours = self.standing.max_score
-        if maximum is None and self.scale:
-            raise UserError(
-                f"Is {self.assignment.name} out of {ours:g} on the platform too? If so, add --no-scale."
-                " If not, read its gradebook export or grading worksheet with `tdkit roster FILE`."
-            )
-        theirs = maximum or ours
+        ours, theirs = self.standing.max_score, self.maximum(maximum)
         sent = []
         for standing in self.standing.students:
             if reason := self.held_back(standing, bool(excused)) or obstacle(standing):
@@ -73,6 +69,17 @@ class Export:
         if above := sum(cell != excused and float(cell) > theirs for _, cell in sent):
             self.tally.remarks.append(f"Above the maximum, which the platform may cap: {above}.")
         return sent
+
+    def maximum(self, read: float | None) -> float:
+        """The platform's. It is never assumed, not even from another assignment's."""
+        name, ours = self.assignment.name, self.standing.max_score
+        if self.scale and self.out_of is None and read is None:
+            raise UserError(
+                f"What is {name} out of on the platform? If it is {ours:g}, as here, add --out-of {ours:g}."
+                " Or read its gradebook export, or its own Moodle worksheet, with"
+                f" `tdkit roster FILE --assignment {name}`."
+            )
+        return self.out_of or read or ours
 
     def held_back(self, standing: Standing, can_excuse: bool) -> str:
         if standing.excused:

@@ -157,12 +157,12 @@ def grade_file(export: Export) -> GradeFile:
         return "locked in Moodle" if sheet.participants.get(number(standing), Participant()).locked else ""
 
     # There is no column of comments, since a blank one erases.
-    rows = [list(sheet.headers)]
+    rows, maximum = [list(sheet.headers)], export.maximum(sheet.maximum)
     for standing, grade in export.grades(sheet.maximum, obstacle):
         row = sheet.participants.get(number(standing), Participant(standing.student.name))
         # Moodle skips a grade above the maximum, as a bonus may be.
-        if sheet.maximum and export.scale and float(grade) > sheet.maximum:
-            grade = number_cell(sheet.maximum)
+        if export.scale and float(grade) > maximum:
+            grade = number_cell(maximum)
         rows.append([sheet.prefix + number(standing), as_text_cell(row.name), grade, row.modified])
     export.tally.remarks.append(
         "Upload it before any feedback: Moodle skips students whose record is newer than the worksheet,"
@@ -195,17 +195,8 @@ def _own_worksheet(export: Export, own: str) -> str:
 
 def _composed(export: Export) -> Worksheet:
     """A worksheet in the language of the last one read. Its dates let Moodle keep any grade that it has."""
-    model, ours = next(reversed(export.saved.worksheets.values()), Worksheet()), export.standing.max_score
-    if export.scale and model.maximum not in (None, ours):
-        raise UserError(
-            f"{model.file} is out of {model.maximum:g}, so Moodle may not have this one out of {ours:g}."
-            f" Read its own worksheet with `tdkit roster FILE --assignment {export.assignment.name}`, or send"
-            " the points as they are with --no-scale."
-        )
-    export.tally.remarks.append("This assignment's worksheet has not been read, so its maximum is unchecked.")
-    return Worksheet(
-        headers=model.headers, prefix=model.prefix, maximum=model.maximum if export.scale else None
-    )
+    model = next(reversed(export.saved.worksheets.values()), Worksheet())
+    return Worksheet(headers=model.headers, prefix=model.prefix)
 
 
 def feedback_path(standing: Standing, assignment: str, file: str) -> str:
