@@ -1,10 +1,13 @@
 """The student's prose reaches a marker from anywhere, and the handout's never does."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
+from tdkit.course.materials import SourceCell
 from tdkit.notebook.document import read_notebook
+from tdkit.notebook.provided import Provided
 from tdkit.notebook.written import OTHER_PROSE, find_written_answers
 from tdkit.reports.prose import prose
 from tests.engine.drafts import RIGHT_Q, WRITTEN, Draft, handouts
@@ -111,3 +114,14 @@ def test_a_picture_is_drawn_beside_the_prose_if_it_is_safe(edit, data):
     assert "greedy afterwards" in html and len(found.text) < 500
     assert re.findall(r'<img src="data:image/png;base64,([^"]*)" alt', html) == ([data] if data else [])
     assert html.count("<img") == bool(data) and "onload" not in html
+
+
+def test_a_pasted_picture_is_theirs_even_if_the_handout_has_one_of_that_name():
+    text, ours = "![image.png](attachment:image.png)", {"image.png": {"image/png": LARGE}}
+    materials = provided().materials
+    figure = SourceCell(0, "figure", "markdown", text, attachments=ours)
+    knowing = Provided(replace(materials, cells=[figure, *materials.cells]))
+    for attachments, pictures in ((ours, 0), ({"image.png": {"image/png": DOT}}, 1)):
+        draft = Draft().answer(WRITTEN, text, attachments=attachments)
+        found = find_written_answers(read_notebook("", bytes(draft)), knowing)[WRITTEN]
+        assert len(found.pictures) == pictures and bool(found.text) == bool(pictures)

@@ -38,7 +38,9 @@ def load_materials(assignment: Assignment) -> Materials:
             continue
         if cell.kind == "markdown":
             folder = assignment.notebook.parent
-            cell = replace(cell, template=with_pictures_attached(folder, cell.source)[0])
+            cell = replace(
+                cell, authored=cell.source, template=with_pictures_attached(folder, cell.source)[0]
+            )
             text, linked = with_pictures_attached(
                 folder, fill(cell.source, values_in(assignment, cell, sheet))
             )

@@ -54,6 +54,8 @@ class SourceCell:
     attachments: Mapping[str, Any] = field(default_factory=dict)
     template: str = ""
     """A text cell before its values were filled in."""
+    authored: str = ""
+    """And before its pictures were attached, as it is in a handout that nbgrader or otter made."""
 
     @property
     def by_term(self) -> bool:

@@ -37,7 +37,9 @@ class Provided:
         code = [cell.source for cell in materials.cells if cell.kind == "code"]
         self._all_code = _letters("".join([NEEDS_SET_UP, *code, *materials.visible_tests]))
         self._by_id = {cell.id: cell for cell in prose if cell.id}
-        self._by_text = {cell.source.strip(): cell for cell in prose}
+        self._by_text = {text.strip(): c for c in prose for text in (c.authored, c.source) if text}
+        bundles = (bundle for cell in prose for bundle in cell.attachments.values())
+        self._pictures = {f"data:{kind};base64,{data}" for each in bundles for kind, data in each.items()}
         self._by_opening = {_wording(cell.source)[:_OPENING]: cell for cell in prose}
 
     def _learn(self, cell: SourceCell) -> None:
@@ -72,6 +74,9 @@ class Provided:
 
     def prose_behind(self, cell: Cell) -> SourceCell | None:
         """The handout's text cell that this one is, even with other numbers or with text added below."""
+        # Editors call every pasted picture image.png, so theirs may read just as ours does.
+        if cell.id not in self._by_id and not self._pictures.issuperset(cell.pictures.values()):
+            return None
         return (
             self._by_text.get(cell.source.strip())
             or self._by_id.get(cell.id)
@@ -80,9 +85,9 @@ class Provided:
 
     def students_text(self, cell: Cell) -> str:
         """A text cell less the handout's own lines, which may have been merged into it or wrapped anew."""
-        if cell.source.strip() in self._by_text:
-            return ""
         original = self.prose_behind(cell)
+        if original and cell.source.strip() in self._by_text:
+            return ""
         lines = cell.source[:_MAX_TEXT].split("\n")
         letters = ["", *(_letters(_PLACEHOLDER.sub("", line)) for line in lines), ""]
 
