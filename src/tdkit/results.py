@@ -290,6 +290,14 @@ class QuestionResult(Struct, omit_defaults=True):
         return "\n".join(lines)
 
 
+class BrokenTest(Struct, frozen=True):
+    """A hidden test that no answer can pass, since it goes wrong or the reference itself fails it."""
+
+    name: str
+    """Its function's, less `test_`, or its criterion's."""
+    reason: str
+
+
 class Result(Struct, omit_defaults=True):
     """What the engine found in one submission. It lists each question that was wanted."""
 
@@ -304,6 +312,7 @@ class Result(Struct, omit_defaults=True):
     """False after a fault of ours or a wall-clock timeout: the next run must grade it again."""
     typed_ids: list[str] = []
     """In a personal assignment, those whose questions it was marked on. A blank one is empty."""
+    broken_tests: list[BrokenTest] = []
 
     def laid_over(self, last: "Result") -> "Result":
         anew = {each.id: each for each in self.questions}

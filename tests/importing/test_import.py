@@ -16,6 +16,10 @@ from tests.engine.drafts import Draft, cell, handouts, write_class
 from tests.support import Kit
 
 GUIDE = Path(importlib.util.find_spec("nbgrader").origin).parent / "docs/source/user_guide"
+SLIP = """def squares(n):
+    if nn < 1:
+        raise ValueError
+    return [i**2 for i in range(1, n + 1)]"""
 MASTER = [
     ("# ASSIGNMENT CONFIG\ngenerate: true", "raw"),
     "%matplotlib inline\nrewards = [int(line) for line in open('rewards.txt')]",
@@ -60,16 +64,20 @@ def test_ps1_gives_nbgraders_students_the_marks_that_nbgrader_gives(kit):
         "writer": Draft(blank).after("written_18", "The sum is n(n + 1) / 2.", kind="markdown"),
         "idler": Draft(blank),
     }
+    work["slip"] = Draft(blank).answer("squares", SLIP)
     graded = kit.grade("ps1", write_class(kit.root.parent / "ps1", work | tasks))
     assert [graded[name]["questions"]["written_18"]["score"] for name in tasks] == [None, None, 0]
     scores = {
         name: [graded[name]["questions"][q]["score"] for q in ("squares", "sum_of_squares")] for name in work
     }
-    assert scores == {"bitdiddle": [1, 0.5], "hacker": [2, 1]}
+    assert kit.course.settings.slip_credit > 0
+    assert scores == {"bitdiddle": [1, 0.5], "hacker": [2, 1], "slip": [0, 0]}
     assert graded["bitdiddle"]["questions"]["squares"]["counter_examples"]
     # The header and the test cells of nbgrader's handout are not the student's words.
     shown = kit.run("show", "ps1", "hacker").stdout
     assert "Answer: $\\sum" in shown and "restart the kernel" not in shown and "Check that" not in shown
+    assert "jupyter.png" not in shown
+    assert graded["bitdiddle"]["questions"]["sum_of_squares_application"]["score"] == 0
 
     # Its task has no model answer, which must not fail Gradescope's build.
     kit.run("gradescope", "ps1", "-o", "ps1.zip")

@@ -11,12 +11,15 @@ from tdkit.notebook.document import Cell, Notebook
 from tdkit.notebook.program import Program
 from tdkit.notebook.provided import Provided
 from tdkit.notebook.readings import Readings
+from tdkit.results import BrokenTest
 from tdkit.sandbox.server import Server
 
 ServerFor = Callable[[Program], Server]
 
 
-def fault_in_the_sandbox(provided: Provided, suite: Suite, server_for: ServerFor, name: str) -> str:
+def fault_in_the_sandbox(
+    provided: Provided, suite: Suite, server_for: ServerFor, name: str
+) -> BrokenTest | None:
     """Why no answer to this question could earn full marks, if none could. Sets what the suite permits."""
     materials = provided.materials
     question = materials.questions[name]
@@ -32,23 +35,24 @@ def fault_in_the_sandbox(provided: Provided, suite: Suite, server_for: ServerFor
         execution.begin()
         # A reference that leans on other files of solutions/ cannot be loaded there, which proves nothing.
         if not materials.sections and any(each.origin == "student" for each in execution.errors):
-            return ""
+            return None
         seconds = materials.assignment.course.settings.limits.question_seconds
         verdicts = try_function(suite, execution, name, seconds, None).verdicts
     finally:
         execution.retire()
     if any(error.kind == "ModuleNotFoundError" and error.sites for error in verdicts.errors):
-        return ""
+        return None
     suite.permitted[name] = verdicts.asked
     if not verdicts.failed:
-        return ""
+        return None
     raised = verdicts.raised | {error.kind for error in execution.errors.values()}
     advice = ""
     if stop := next(iter(execution.stops.values()), verdicts.stop):
         advice = f". Its code {stop}: see [limits] in course.toml"
     elif raised & {"PermissionError", "FileNotFoundError"}:
         advice = ". An answer can read only the files that the handout carries"
-    return f"in the sandbox the reference itself fails {verdicts.reason}{advice}"
+    first = next(criterion.id for criterion in suite.hidden[name] if criterion.id in verdicts.failed)
+    return BrokenTest(first, f"in the sandbox the reference itself fails {verdicts.reason}{advice}")
 
 
 def _solved(materials: Materials, cell: SourceCell) -> str:

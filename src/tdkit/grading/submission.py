@@ -136,8 +136,8 @@ class SubmissionGrader:
         faults = {name: self._fault_in_the_sandbox(name) for name in trials if trials[name].verdicts.failed}
         for name, trial in trials.items():
             with _attending(result, marks[name]):
-                if faults.get(name):
-                    raise TestFault(faults[name])
+                if fault := faults.get(name):
+                    raise TestFault(fault)
                 if self._visible:
                     marks[name].checks = self._explainer.run_checks(execution, name)[0]
                 if trial.verdicts.failed and marks[name].answered:
@@ -286,6 +286,7 @@ def _attending(result: Result, mark: QuestionResult) -> Iterator[None]:
         mark.score, mark.criteria, mark.diagnosis = None, [], None
         if isinstance(reason, TestFault):
             result.repeatable = False
+            result.broken_tests.append(reason.test)
             result.attention.append(f"A fault in our tests of {mark.id}, not in the student's work: {reason}")
         else:
             result.attention.append(str(reason))

@@ -18,6 +18,7 @@ from tdkit.course.data import among_files
 from tdkit.course.materials import Materials
 from tdkit.course.modules import describe_fault, time_limit
 from tdkit.errors import UserError
+from tdkit.results import BrokenTest
 from tdkit.sandbox import randomness
 from tdkit.sandbox.calls import WRONG_VALUE_ERRORS, AnswerError, Enough, Function, Remote, Stopped
 from tdkit.sandbox.changes import Undoable, close_figures
@@ -34,6 +35,10 @@ class TestFault(Exception):
     """A test went wrong in a way that no answer is to blame for."""
 
     __test__ = False
+
+    def __init__(self, test: BrokenTest) -> None:
+        super().__init__(test.reason)
+        self.test = test
 
 
 @dataclass
@@ -52,7 +57,7 @@ class Suite:
     def __init__(self, materials: Materials, session: pytest.Session) -> None:
         self.hidden: dict[str, list[Criterion]] = {name: [] for name in materials.code_questions}
         self.visible: dict[str, list[Criterion]] = {name: [] for name in materials.code_questions}
-        self.faults: dict[str, str] = {}
+        self.faults: dict[str, BrokenTest] = {}
         """By question: a hidden test that the reference itself fails."""
         self.idle: list[str] = []
         """Tests that take no question, and so mark nothing."""
@@ -81,7 +86,7 @@ class Suite:
             return
         (question,) = asked
         is_visible = test.path.name.startswith("test_visible")
-        if not is_visible and "does not finish" not in self.faults.get(question, ""):
+        if not is_visible and question not in self.faults:
             try:
                 with (
                     self.trying(question, materials.reference(question)),
@@ -89,11 +94,13 @@ class Suite:
                 ):
                     error = self._run(test)
             except Stopped as stop:
-                error, self.faults[question] = None, f"in {test.name} the reference {stop}"
+                error, self.faults[question] = None, _broken(test, f"in {test.name} the reference {stop}")
             if isinstance(error, pytest.skip.Exception):
                 return
             if error:
-                self.faults.setdefault(question, f"the reference fails {test.name}: {describe_fault(error)}")
+                self.faults[question] = _broken(
+                    test, f"the reference fails {test.name}: {describe_fault(error)}"
+                )
         criteria = (self.visible if is_visible else self.hidden)[question]
         new = _criterion_of(test)
         known = next((criterion for criterion in criteria if criterion.id == new.id), new)
@@ -135,7 +142,7 @@ class Suite:
             if isinstance(error, _FAILURES) or (error and _is_a_verdict(error)):
                 return error
             if error:
-                raise TestFault(f"{test.name} raised {describe_fault(error)}") from error
+                raise TestFault(_broken(test, f"{test.name} raised {describe_fault(error)}")) from error
         return None
 
     def _run(self, test: pytest.Function) -> BaseException | None:
@@ -182,6 +189,10 @@ class Suite:
         if "rng" in arguments:
             arguments["rng"] = np.random.default_rng(arguments["seed"])
         test.function(**{name: arguments[name] for name in _parameters(test.function)})
+
+
+def _broken(test: pytest.Function, reason: str) -> BrokenTest:
+    return BrokenTest(test.originalname.removeprefix("test_"), reason)
 
 
 class _Names:

@@ -4,6 +4,7 @@ import contextlib
 import io
 import warnings
 from itertools import combinations
+from pathlib import Path
 from typing import Any
 
 from tdkit.authoring import Catalogue, Function, Mistake
@@ -17,6 +18,12 @@ from tdkit.diagnosis.variants import variants_of
 from tdkit.errors import UserError
 from tdkit.handout.checking.cases import Case, Failure, collect, signature
 from tdkit.sandbox.calls import Stopped
+
+
+class ReferenceFailsCheck(UserError):
+    def __init__(self, file: Path, test: str, cause: str) -> None:
+        super().__init__(f"{file}: {test} would fail in the notebook, even for the reference {cause}")
+        self.test, self.cause = test, cause
 
 
 class VisibleTests:
@@ -52,10 +59,7 @@ class VisibleTests:
             raise UserError(f"In {self._name} the reference {question} {stop}.") from None
         for case, failure in zip(self.cases(question), failures, strict=True):
             if failure:
-                raise UserError(
-                    f"{self._name}: {case.test.__name__} would fail in the notebook, "
-                    f"even for the reference {question}: {failure.message}"
-                )
+                raise ReferenceFailsCheck(self._name, case.test.__name__, f"{question}: {failure.message}")
 
     def hints(self, question: str) -> list[dict[str, Any]]:
         """Each hint, with the signatures that only its mistake gives, or failing that only its pair."""

@@ -1,7 +1,6 @@
 """Builds the assignment in a scratch course, tries it there, and only then adds it to the real one."""
 
 import json
-import re
 import sys
 import tempfile
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from tdkit.course.materials import IMPORT
 from tdkit.errors import UserError
 from tdkit.files import source_files, write_atomically
 from tdkit.handout import build_handout, leaks
+from tdkit.handout.visible import ReferenceFailsCheck
 from tdkit.importing import from_nbgrader, from_otter
 from tdkit.importing.names import INSIDERS, is_written, statements_in
 from tdkit.importing.parts import Cell, Part, Test, text_of
@@ -128,8 +128,14 @@ def _files_beside(folder: Path, parts: list[Part]) -> dict[str, Path]:
 
 
 def _table(name: str, points: dict[str, float]) -> bytes:
-    lines = [f"[assignments.{name}.points]", *(f"{key} = {value:g}" for key, value in points.items()), ""]
-    return "\n".join(lines).encode()
+    lines = [
+        f"[assignments.{name}]",
+        "slip_credit = 0  # as in nbgrader and otter; without this line, the course's counts",
+        "",
+        f"[assignments.{name}.points]",
+        *(f"{key} = {value:g}" for key, value in points.items()),
+    ]
+    return "".join(f"{line}\n" for line in lines).encode()
 
 
 def _scratch_assignment(course: Course, root: Path, name: str, points: dict[str, float]) -> Assignment:
@@ -156,25 +162,19 @@ def _write(plan: Plan, assignment: Assignment) -> Assignment:
 
 def _try(plan: Plan, assignment: Assignment, notes: list[str]) -> Result | None:
     """None if a test had to be set aside, so that it must be tried again."""
-    materials = load_materials(assignment)
+    materials, tests = load_materials(assignment), {test.name: test for test in plan.tests}
     try:
         handout = build_handout(materials, hints=False)
-    except UserError as error:
-        if not (test := _named(plan, str(error))) or not test.visible:
-            raise
-        test.visible = ""
-        cause = str(error).partition("the reference ")[2]
-        notes.append(f"Cell {test.number} gives students no check: {cause}")
+    except ReferenceFailsCheck as error:
+        test = tests[error.test.removeprefix("test_")]
+        test.visible, test.why_no_check = "", error.cause
         return None
     result = grade_solution(materials, handout)
-    faults = {test: text for text in result.attention if (test := _named(plan, text))}
-    for test, text in faults.items():
-        test.problem = text.partition("work: ")[2]
-        notes[:] = [note for note in notes if not note.startswith(f"Cell {test.number} gives")]
-    notes += [] if faults else [*result.attention, *leaks(materials, handout)]
-    return None if faults else result
-
-
-def _named(plan: Plan, message: str) -> Test | None:
-    found = re.search(r"(?:fails |\btest_(?!visible\.py))(?:test_)?(\w+)", message)
-    return next((test for test in plan.tests if found and test.name == found[1] and not test.problem), None)
+    for broken in result.broken_tests:
+        tests[broken.name].problem = broken.reason
+    if result.broken_tests:
+        return None
+    unchecked = (test for test in plan.tests if test.why_no_check and not test.problem)
+    notes += [f"Cell {test.number} gives students no check: {test.why_no_check}" for test in unchecked]
+    notes += [*result.attention, *leaks(materials, handout)]
+    return result

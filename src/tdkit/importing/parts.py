@@ -54,6 +54,8 @@ class Test:
     """The name of its question, if it has one."""
     problem: str = ""
     """Why it cannot be carried over."""
+    why_no_check: str = ""
+    """Why its visible part cannot be."""
 
     @cached_property
     def code(self) -> str:

@@ -45,7 +45,7 @@ def _fault_in(assignment: Assignment) -> str:
             import_module(helper)
         materials.mistakes  # noqa: B018
         load_samples(assignment)
-        return with_suite(materials, lambda suite: "; ".join(suite.faults.values()))
+        return with_suite(materials, lambda suite: "; ".join(test.reason for test in suite.faults.values()))
     except UserError as error:
         return str(error)
     except Exception as error:

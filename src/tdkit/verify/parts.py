@@ -13,7 +13,8 @@ def prove_parts_fit(materials: Materials, suite: Suite) -> Proof:
         stubs = [name for statement in statements if statement.kind == "blank" for name in statement.binds]
         for name in dict.fromkeys([*cell.answers, *stubs, *cell.tagged("written:")]):
             listed = name in materials.assignment.settings.points
-            proof.record(name, suite.faults.get(name, "") if listed else "course.toml gives it no points")
+            fault = suite.faults[name].reason if name in suite.faults else ""
+            proof.record(name, fault if listed else "course.toml gives it no points")
     for test in suite.idle:
         proof.record(test, "it takes no question as a fixture, so it marks nothing")
     return proof
