@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tdkit.importing import from_nbgrader
 from tdkit.importing.names import free_names
 from tdkit.importing.parts import statements_of
 from tdkit.importing.pytests import without_nose
@@ -110,6 +111,53 @@ def test_an_otter_master_keeps_its_points_and_its_secrets_and_names_the_test_lef
         kit.grade("lab", write_class(tmp_path / "class", {"ann": wrong}))["ann"]["questions"]["q1"]["score"]
         == 2
     )
+
+
+def test_otters_all_or_nothing_question_earns_no_part(kit, tmp_path):
+    cells = [
+        cell("# BEGIN QUESTION\nname: q1\npoints: 4\nall_or_nothing: true", "raw"),
+        cell("total = 5 + 7 # SOLUTION"),
+        cell("# BEGIN TESTS", "raw"),
+        cell("assert total > 0"),
+        cell("# HIDDEN\nassert total == 12"),
+        cell("# END TESTS", "raw"),
+        cell("# END QUESTION", "raw"),
+    ]
+    (tmp_path / "master.ipynb").write_text(json.dumps({"cells": cells}))
+    assert "earns 4 of 4" in kit.run("import", tmp_path / "master.ipynb", "--name", "whole").stdout
+    visible = (kit.root / "autograder/whole/test_visible.py").read_text()
+    assert "total > 0" in visible and "12" not in visible
+    wrong = Draft(handouts("whole", kit.root)[1]).answer("q1", "total = 7")
+    assert kit.grade("whole", write_class(tmp_path / "class", {"ann": wrong}))["ann"]["score"] == 0
+
+
+def nbgraders(source, shown="", **about):
+    outputs = [{"execution_count": 1, "data": {"text/plain": shown}}] if shown else []
+    return cell(source) | {"metadata": {"nbgrader": about}, "outputs": outputs}
+
+
+@pytest.mark.parametrize(
+    ("ending", "shown", "is_a_score"),
+    [
+        ("score = 2 * (double(2) == 4)\nscore", "", True),
+        ("def check():\n    earned = int(double(2) == 4)\n    return earned\ncheck()", "", True),
+        ("sum([double(2) == 4, double(3) == 6])", "2", True),
+        ("table = [double(2)]\ntable", "[4]", False),
+        ("def check():\n    assert double(2) == 4\n    return True\ncheck()", "", False),
+        ("assert double(2) == 4", "", False),
+    ],
+)
+def test_nbgraders_partial_credit_is_told_from_a_test(ending, shown, is_a_score):
+    [test] = from_nbgrader.read([nbgraders(ending, shown, grade=True, points=2)])
+    assert ("partial credit" in test.problem) == is_a_score
+
+
+def test_a_question_with_only_partial_credit_keeps_its_points_and_is_marked_by_hand(kit, tmp_path):
+    answer = "def double(x):\n    ### BEGIN SOLUTION\n    return 2 * x\n    ### END SOLUTION"
+    test = nbgraders("score = (double(0) == 0) + (double(3) == 6)\nscore", grade=True, points=2)
+    (tmp_path / "a.ipynb").write_text(json.dumps({"cells": [nbgraders(answer, solution=True), test]}))
+    printed = kit.run("import", tmp_path / "a.ipynb", "--name", "part").stdout
+    assert "partial credit" in printed and "double_by_hand: 2, marked by hand" in printed
 
 
 def test_a_tests_own_variables_are_not_sought_in_the_notebook():

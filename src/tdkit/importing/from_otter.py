@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from textwrap import dedent
 from typing import Any
 
@@ -10,7 +11,17 @@ import yaml
 
 from tdkit.course.materials import WRITE_HERE
 from tdkit.errors import UserError
-from tdkit.importing.parts import Cell, Essay, Part, Test, as_python, regions, statements_of, text_of
+from tdkit.importing.parts import (
+    Cell,
+    Essay,
+    Part,
+    Test,
+    as_python,
+    regions,
+    shown_by,
+    statements_of,
+    text_of,
+)
 
 _BLOCK = re.compile(r"(?is)\s*(?:```otter\s+)?#\s*(BEGIN|END|ASSIGNMENT) (\w+)[ \t]*(.*?)(?:```\s*)?")
 _SOLUTION, _PROMPT, _IGNORED, _CONFIG = map(regions, ("SOLUTION", "PROMPT", "IGNORE", "TEST CONFIG"))
@@ -88,17 +99,15 @@ def _test(number: int, source: str, cell: dict[str, Any]) -> Test:
             code = re.sub(r"""\benv\[["'](\w+)["']\]""", r"\1", re.sub(r"\bin env\b", "in globals()", code))
         case [*_, last]:
             name = ""
-            code, problem = _with_output_asserted(code, last, cell.get("outputs", []))
+            code, problem = _with_output_asserted(code, last, cell)
     name = name.removeprefix("test").lstrip("_")
     return Test(number, name, points, code, "" if is_hidden else code, problem=problem)
 
 
-def _with_output_asserted(code: str, last: ast.stmt, outputs: list[dict[str, Any]]) -> tuple[str, str]:
+def _with_output_asserted(code: str, last: ast.stmt, cell: dict[str, Any]) -> tuple[str, str]:
     """Such a cell passes if it shows again what it showed for the instructor."""
+    outputs, shown = cell.get("outputs", []), shown_by(cell)
     printed = "".join("".join(each["text"]) for each in outputs if each.get("name") == "stdout").strip()
-    shown = "".join(
-        "".join(each["data"].get("text/plain", "")) for each in outputs if "execution_count" in each
-    )
     if not isinstance(last, ast.Expr):
         return code, "it compares printed output" if printed and "assert" not in code else ""
     match last.value:
@@ -140,6 +149,8 @@ def _scored(parts: list[Part], question: dict[str, Any]) -> list[Part]:
         test.points = max(((given or 1) if total is None else total) - given, 0) / len(open_)
     for count, test in enumerate(tests, 1):
         test.group, test.name = name, test.name or f"{name}_{count}"
+    if question.get("all_or_nothing") and tests:
+        parts = [part for part in parts if part not in tests] + [_as_one(tests)]
     if question.get("manual"):
         answers = [part for part in parts if isinstance(part, Cell) and part.solution is not None]
         if not answers:
@@ -148,3 +159,14 @@ def _scored(parts: list[Part], question: dict[str, Any]) -> list[Part]:
         assert isinstance(last, Cell)
         last.essay = Essay(name, 1 if total is None or tests else total, last.solution or "")
     return parts
+
+
+def _as_one(tests: list[Test]) -> Test:
+    return replace(
+        tests[-1],
+        name=tests[-1].group,
+        points=sum(test.points for test in tests),
+        source="\n".join(test.source for test in tests),
+        visible="\n".join(test.visible for test in tests if test.visible),
+        problem=max(test.problem for test in tests),
+    )

@@ -69,6 +69,12 @@ def text_of(cell: dict[str, Any]) -> str:
     return "".join(cell.get("source", "")).replace("\r\n", "\n")
 
 
+def shown_by(cell: dict[str, Any]) -> str:
+    """The value of its last line, as it was saved."""
+    results = (output for output in cell.get("outputs", ()) if "execution_count" in output)
+    return "".join("".join(result["data"].get("text/plain", "")) for result in results)
+
+
 def as_python(source: str) -> str:
     """With IPython's own lines made comments."""
     if statements_of(source):

@@ -64,9 +64,9 @@ class Plan:
         code = [each for each in above if isinstance(each, Cell) and each.kind == "code"]
         if not statements_of(test.code):
             test.problem = test.problem or "it holds no Python that can be run"
-        elif not (translation.looks_at_answers and code):
+            return
+        if not (translation.looks_at_answers and code):
             test.problem = test.problem or "it reads nothing that the notebook defines"
-        if test.problem:
             return
         if found := self._definition_tested(test, translation, earlier):
             name, cell, is_cell = *found, False
