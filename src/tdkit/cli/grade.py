@@ -36,12 +36,22 @@ from tdkit.wording import count, points
 @click.option("--json", "as_json", is_flag=True, help="Print every result as JSON, and nothing else.")
 @click.option("--jobs", "-j", type=click.IntRange(1), help="How many to grade at once.")
 @click.option("--student", metavar="ID", help="Whose work the PATH is.")
+@click.option(
+    "--hand-scores", type=click.Choice(["scale", "keep"]), help="After a question's points have changed."
+)
 def command(
-    assignment: Assignment, paths: tuple[Path, ...], as_json: bool, jobs: int | None, student: str | None
+    assignment: Assignment,
+    paths: tuple[Path, ...],
+    as_json: bool,
+    jobs: int | None,
+    student: str | None,
+    hand_scores: str | None,
 ) -> None:
     # Whatever a course's own modules print on import must not get into the JSON.
     try:
         with redirect_stdout(sys.stderr), progress_bar() as progress:
+            if hand_scores:
+                _take_new_points(assignment, scale=hand_scores == "scale")
             run = grade(assignment, paths, jobs=jobs, student=student, progress=progress)
     except KeyboardInterrupt:
         raise UserError("Stopped. The marks so far are saved; run the same command to finish.") from None
@@ -49,6 +59,14 @@ def command(
         print_json(assignment, run)
     else:
         print_run(run)
+
+
+def _take_new_points(assignment: Assignment, *, scale: bool) -> None:
+    from tdkit.gradebook.new_points import take_new_points
+
+    fate = "scaled to" if scale else "now out of"
+    for question, (old, new) in take_new_points(assignment, scale=scale).items():
+        say(f"{question}: scores given by hand out of {old:g} are {fate} {new:g}.")
 
 
 def print_run(run: GradingRun) -> None:

@@ -113,7 +113,24 @@ class AssignmentBook:
         if problem := self.renamed():
             raise UserError(problem)
 
-    def record_questions(self, questions: list[QuestionInfo]) -> None:
+    def new_points(self) -> dict[str, tuple[float, float]]:
+        """The old and the new, where they have changed under a score or a rubric that people gave."""
+        now = self.assignment.all_points
+        pairs = {q.id: (q.max_score, now[q.id]) for q in self.questions if q.id in now and q.max_score}
+        if not (changed := {name: (old, new) for name, (old, new) in pairs.items() if old != new}):
+            return {}
+        given = {*self.stored_rubrics()}.union(*map(totals.set_by_hand, self.records()))
+        return {name: pair for name, pair in changed.items() if name in given}
+
+    def check_points(self) -> None:
+        changes = [f"{q} is now out of {new:g}, not {old:g}" for q, (old, new) in self.new_points().items()]
+        if changes:
+            raise UserError(
+                f"{'; '.join(changes)}, and has scores given by hand. To scale those, run"
+                f" `tdkit grade {self.assignment.name} --hand-scores scale`; `keep` leaves them as they are."
+            )
+
+    def record_questions(self, questions: list[QuestionInfo], *, new_points_agreed: bool = False) -> None:
         """Stores the questions and the seed. Refuses a new seed once work is in."""
         name, course = self.assignment.name, self.assignment.course
         questions = [each for each in questions if not each.is_on_paper] + self.assignment.on_paper
@@ -122,6 +139,8 @@ class AssignmentBook:
             self._read_assignment()
             self.check_seed(releasing=True)
             self.check_name()
+            if not new_points_agreed:
+                self.check_points()
             if not self.is_recorded and self.nbgrader.has_notebooks():
                 raise UserError(
                     f"nbgrader already has its own {name} in {course.data}. Rename one of the two."
@@ -257,7 +276,11 @@ class AssignmentBook:
         return self.publish(self.record(student))
 
     def rubrics(self) -> dict[str, list[Item]]:
-        return {q.id: authors_items(q) for q in self.questions if q.kind == "written"} | self._rubrics.read()
+        return {q.id: authors_items(q) for q in self.questions if q.kind == "written"} | self.stored_rubrics()
+
+    def stored_rubrics(self) -> dict[str, list[Item]]:
+        """Those that marking has used or changed."""
+        return self._rubrics.read()
 
     def save_rubric(self, question: str, items: list[Item]) -> None:
         """Items keep their numbers, by which marks name them."""

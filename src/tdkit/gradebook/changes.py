@@ -1,15 +1,11 @@
 """What a grading run did to the marks that students already had."""
 
-from collections import Counter
-from collections.abc import Iterator
-
 from msgspec import Struct
 
 from tdkit.gradebook import totals
 from tdkit.gradebook.assignment_book import AssignmentBook
 from tdkit.gradebook.student_record import StudentRecord
 from tdkit.standings import Standing
-from tdkit.wording import count
 
 
 class Change(Struct, frozen=True):
@@ -49,17 +45,6 @@ class Before:
         if not changed and total == new.score:
             return None
         return Change(student, total, new.score, changed, (penalty, new.late_penalty))
-
-    def unscaled(self, records: list[StudentRecord]) -> Iterator[str]:
-        """A sentence for each question whose points have changed under scores that people gave."""
-        was = {question.id: question.max_score for question in self._questions}
-        given = Counter(name for record in records for name in totals.set_by_hand(record))
-        for question in self._book.questions:
-            if given[question.id] and was.get(question.id) not in (None, question.max_score):
-                yield (
-                    f"{question.id} is now out of {question.max_score:g}, not {was[question.id]:g}."
-                    f" Scores given by hand are not scaled: check {count(given[question.id], 'student')}."
-                )
 
 
 def _basis(record: StudentRecord) -> object:

@@ -41,6 +41,7 @@ class Staff:
 
     def set_score(self, student: str, question: str, score: float | None) -> Standing:
         """Sets one question's score, or with None excuses the student from it."""
+        self._book.check_points()
         name, points = self._assignment.name, self._assignment.all_points
         if question not in points:
             raise UserError(f"{name} has no question {question!r}. It has {', '.join(points)}.")

@@ -122,8 +122,7 @@ class Session:
         self._submitted.update(records)
         prepare_feedback(book)
         changes = list(filter(None, map(self._before.change, records, now)))
-        remarks = [*self._remarks, *self._before.unscaled(records)]
-        return GradingRun(book.class_standing(records, now), graded, changes, remarks)
+        return GradingRun(book.class_standing(records, now), graded, changes, self._remarks)
 
     @contextmanager
     def recording(self) -> Iterator[list[Attempt]]:

@@ -4,6 +4,7 @@ A row's key says which answer it is, which words the marker read, and what mark 
 written. So a merge can tell a row left alone from a new mark, and a new mark from a conflict.
 """
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -14,6 +15,7 @@ from tdkit.gradebook.rubrics import Item, score_of
 from tdkit.gradebook.student_record import HandMark
 from tdkit.marking.answers import Answer, read_points
 from tdkit.marking.sheets import Entry, SheetRow
+from tdkit.spreadsheets.reading import parse_number
 from tdkit.spreadsheets.writing import number_cell
 from tdkit.wording import count
 
@@ -103,13 +105,18 @@ def plan_merge(
 def _mark(entry: Entry, answer: Answer, worth: str, by: str) -> HandMark:
     """`worth` has the items' points as they were when the sheet was written."""
     most, items = answer.question.max_score, answer.record.rubrics[answer.question.id]
-    score, shares = read_points(entry.score, most) if entry.score else None, None
+    then_most = parse_number(entry.out_of) or most
+    score, shares = read_points(entry.score, then_most) if entry.score else None, None
     if entry.items:
         then = [Item("", float(points)) for points in worth.split("_") if points][: len(items)]
         shares = {n: share for n, cell in entry.items.items() if (share := _share(cell, n, then))}
-        if score is not None and abs(score - (total := score_of(shares, then, most))) > 0.01:
+        if score is not None and abs(score - (total := score_of(shares, then, then_most))) > 0.01:
             raise ValueError(f"its items come to {total:g}, not {score:g}. Empty the score, or the items.")
         score = score_of(shares, items, most)
+    elif score and not math.isclose(then_most, most, rel_tol=1e-3):
+        raise ValueError(
+            f"it is out of {then_most:g}, but the question is now out of {most:g}. Mend `score` and `out of`."
+        )
     marker = entry.marker or by or entry.sheet.stem
     return answer.new_mark(score, shares, entry.comment, marker, entry.sheet.stat().st_mtime)
 

@@ -13,7 +13,7 @@ from tdkit.spreadsheets.writing import as_text_cell, csv_bytes, number_cell
 
 _WIDTHS = {"student": 14, "question": 16, "answer": 80, "rubric": 50, "comment": 45, "marker": 12}
 _NARROW = 7
-_READ_BACK = ("student", "score", "comment", "marker", "key")
+_NEEDED = ("student", "score", "comment", "marker", "key")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LONGEST_CELL = 30_000
 
@@ -28,6 +28,7 @@ class Entry(Struct, frozen=True):
     sheet: Path
     line: int
     student: str
+    out_of: str
     score: str
     comment: str
     marker: str
@@ -51,17 +52,17 @@ def sheet_bytes(rows: list[SheetRow], suffix: str) -> bytes:
 
 
 def read_sheet(path: Path) -> list[Entry]:
-    table = read_table(path, lambda cells: set(_READ_BACK) <= {cell.lower() for cell in cells})
+    table = read_table(path, lambda cells: set(_NEEDED) <= {cell.lower() for cell in cells})
     if table is None:
-        raise UserError(f"{path} is not a marking sheet: it needs the columns {', '.join(_READ_BACK)}.")
-    columns = [table.column(title) for title in _READ_BACK]
+        raise UserError(f"{path} is not a marking sheet: it needs the columns {', '.join(_NEEDED)}.")
+    columns = [table.column(title) for title in (*_NEEDED, "out of")]
     numbers = takewhile(lambda number: table.column(f"item {number}") is not None, count(1))
     items = {number: table.column(f"item {number}") for number in numbers}
     entries = []
     for row in table.rows:
-        student, score, comment, marker, key = (row[column] for column in columns)
+        student, score, comment, marker, key, out_of = (row[column] for column in columns)
         filled = {number: row[column] for number, column in items.items() if row[column]}
-        entries.append(Entry(path, row.line, student, score, comment, marker, key, filled))
+        entries.append(Entry(path, row.line, student, out_of, score, comment, marker, key, filled))
     return entries
 
 
