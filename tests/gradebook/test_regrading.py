@@ -6,8 +6,11 @@ import subprocess
 import sys
 from unittest import mock
 
+import pytest
+
 from tdkit.gradebook.session import grade
 from tdkit.grading import grade_all
+from tdkit.scaffold.assignment import create_assignment
 from tests.engine.drafts import Q_HEADER, STALE_Q, Draft, write_class
 from tests.gradebook.desk import NAME, real_notebook, small_kit, work
 from tests.support import Kit
@@ -93,13 +96,34 @@ def test_a_hand_mark_survives_its_question_being_switched_off_and_on(desk):
     assert desk.sql("SELECT manual_comment FROM comment WHERE manual_comment <> ''") == [("Nearly.",)]
 
 
-def test_new_points_are_pointed_out_and_a_score_above_them_needs_attention(desk):
+@pytest.fixture
+def halved(desk):
     desk.grade(desk.folder(ana=work(), ben=work(), cy=work()))
     desk.mark("ana", 2)
     desk.run("override", "hw1", "ben", "why_running", 2, "--reason", "Appeal")
     desk.mark("cy", 1)
     desk.edit("course.toml", "why_running = 2", "why_running = 1")
-    assert "not scaled: check 3 students" in desk.run("grade", "hw1")
+    return desk
+
+
+@pytest.mark.parametrize(
+    "command", ["grade hw1", "release hw1", "override hw1 cy why_running 1 --reason Ill"]
+)
+def test_new_points_under_hand_scores_are_asked_about(halved, command):
+    assert "out of 1, not 2" in (said := halved.run(*command.split(), ok=False))
+    assert "--hand-scores scale" in said
+
+
+def test_hand_scores_are_scaled_once(halved):
+    for _ in range(2):
+        halved.run("grade", "hw1", "--hand-scores", "scale")
+        assert halved.scores() == {"ana": 9, "ben": 9, "cy": 8.5}
+    assert "was set to 1 " in halved.run("show", "hw1", "ben")
+    assert sorted(halved.sql("SELECT manual_score FROM grade WHERE manual_score > 0")) == [(0.5,), (1,)]
+
+
+def test_a_hand_score_that_is_kept_above_the_new_points_needs_attention(desk, halved):
+    desk.run("grade", "hw1", "--hand-scores", "keep")
     found = desk.class_standing().students
     assert [(s.status, s.complete) for s in found] == [("attention", False)] * 2 + [("graded", True)]
     assert "out of 1" in found[1].attention[0]
@@ -189,3 +213,19 @@ def test_only_the_question_whose_test_changed_is_graded_again_with_the_same_outc
         grade(regraded.course.assignment("hw1"), [])
     assert {submission.only for submission in engine.call_args.args[1]} == {("q_update",)}
     assert regraded.grade("hw1") == afresh.grade("hw1", folder)
+
+
+def test_a_renamed_assignment_is_pointed_out(desk):
+    desk.grade(desk.folder(ana=work()))
+    settings = desk.root / "course.toml"
+    settings.write_text(settings.read_text().replace(NAME, "hw1-average"))
+    for command in (["status"], ["grade", "hw1"], ["show", "hw1", "ana"], ["export", "hw1", "-o", "m.csv"]):
+        assert f"rename it back to {NAME}" in desk.run(*command, ok=command == ["status"])
+
+
+def test_a_new_seed_is_refused_everywhere_while_any_work_is_in(desk):
+    create_assignment(desk.kit.course, "hw2-other")
+    desk.grade(desk.folder(ana=work()))
+    desk.edit("course.toml", "seed = 1", "seed = 2")
+    for command in ("release hw2", "grade hw2 subs", "gradescope hw1 -o a.zip", "gradescope hw2 -o a.zip"):
+        assert "Put back `seed = 1`" in desk.run(*command.split(), ok=False)

@@ -1,6 +1,7 @@
 """Marking sheets, out to a team and back."""
 
 import csv
+import os
 import re
 
 import openpyxl
@@ -9,7 +10,7 @@ import pytest
 from tdkit.gradebook import open_gradebook
 from tdkit.gradebook.rubrics import Item
 from tdkit.roster.student import Student
-from tests.gradebook.desk import NAME, work
+from tests.gradebook.desk import NAME, real_notebook, small_kit, work
 
 
 @pytest.fixture
@@ -178,3 +179,46 @@ def test_a_student_sees_their_items_once_every_deadline_has_passed(desk, sheets)
     assert "1 / 1  memory and time" in desk.run("show", "hw1", "007")
     desk.set("due = 2999-01-01")
     assert criteria() == []
+
+
+def test_new_points_carry_the_rubric_and_stop_a_score_on_the_old_scale(desk, sheets):
+    desk.run("mark", "hw1", "--sheets", "Kim,Lee", "--csv")
+    kim, lee = fill(sheets / "kim.csv", **{"item 1": "x"}), fill(sheets / "lee.csv", score="1,5")
+    desk.run("mark", "hw1", "--merge", kim)
+    before = given(desk)[0]
+    desk.edit("course.toml", "why_running = 2", "why_running = 8")
+    desk.run("grade", "hw1", "--hand-scores", "scale")
+    said = desk.run("mark", "hw1", "--merge", kim, lee, ok=False)
+    assert "out of 2, but the question is now out of 8" in said and "1 could not" in said
+    assert (given(desk)[0], given(desk, "ben")[0]) == (4 * before, None) and before
+    desk.run("mark", "hw1", "--merge", fill(lee, score="6", **{"out of": "8"}))
+    assert given(desk, "ben")[0] == 6
+
+
+def test_a_mended_prompt_keeps_the_mark_and_is_not_the_students_words(tmp_path):
+    kit = small_kit(tmp_path / "course")
+    (kit.root / "ana.ipynb").write_bytes(real_notebook(kit, why_running="It needs no list."))
+    kit.grade("hw1", "ana.ipynb")
+    kit.run("mark", "hw1", "--sheets", "Kim", "--csv")
+    sheet = kit.root / "term/marking" / NAME / "kim.csv"
+    kit.run("mark", "hw1", "--merge", fill(sheet, score="1.5"))
+    kit.edit(f"assignments/{NAME}/{NAME}.ipynb", "would you keep", "might you keep")
+    assert kit.grade("hw1")["ana"]["score"] == 9.5
+    kit.run("mark", "hw1", "--sheets", "Kim", "--csv", "--all")
+    assert rows_of(sheet)[0]["answer"] == "It needs no list."
+
+
+def test_an_old_sheet_never_undoes_a_correction(desk):
+    desk.grade(desk.folder(ana=work()))
+    desk.run("mark", "hw1", "--sheets", "Kim", "--csv", "-o", ".")
+    first, draft, second = (
+        fill(desk.root / "kim.csv", desk.root / f"{score}.csv", score=score) for score in ("0.5", "1", "2")
+    )
+    os.utime(draft, (0, 0))
+    for sheets in ([first], [second], [first], [first, second]):
+        said = desk.run("mark", "hw1", "--merge", *sheets)
+    assert "Kim gave 2, which stands" in said
+    assert "Conflict" in desk.run("mark", "hw1", "--merge", draft, ok=False)
+    assert desk.scores() == {"ana": 10}
+    desk.run("mark", "hw1", "--merge", first, "--force")
+    assert desk.scores() == {"ana": 8.5}
