@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import signal
+import subprocess
 import sys
 import zipfile
 from contextlib import chdir
@@ -299,8 +300,12 @@ def test_the_course_that_0_1_0_shipped_becomes_todays(tmp_path):
     kit = Kit(tmp_path)
     kit.run("release", "hw1")
     before = fingerprint(kit.course.assignment("hw1"))
-    kit.run("upgrade")
+    write(kit, ".gitignore", ".env\n")
+    assert ".gitignore" in kit.run("upgrade").stdout
     assert fingerprint(kit.course.assignment("hw1")) == before
+    subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
+    asked = ["git", "check-ignore", ".env", "roster.csv", "course.toml", "solutions/new.py"]
+    assert subprocess.check_output(asked, cwd=tmp_path, text=True).split() == [".env", "roster.csv"]
     assert set(map(part_of, read_files(tmp_path))) >= set(map(part_of, read_files(ROOT)))
     assert "Left" not in kit.run("upgrade", *kit.course.assignments).stdout
     assert read_files(tmp_path) | {"course.toml": b""} == read_files(ROOT) | {"course.toml": b""}

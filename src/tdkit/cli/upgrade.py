@@ -57,6 +57,10 @@ def _upgrade(course: Course, prefixes: tuple[str, ...], released: set[str], take
             outcomes[unit] = upgrade.attempt(unit, take_shipped and chosen)
     if changes := upgrade.changes():
         journal.apply(course.root, changes)
+    if ".gitignore" in changes:
+        say(
+            "Added to .gitignore, so that git takes no roster or marks. List any other folder of yours there."
+        )
     for unit, outcome in outcomes.items():
         _tell(upgrade, unit, outcome)
         for name in sorted(unit.assignments & released) if outcome.changes else ():

@@ -45,12 +45,17 @@ def create_course(root: Path, seed: int | None = None) -> Course:
     root.mkdir(parents=True, exist_ok=True)
     root.chmod(0o700)
     ignore = root / ".gitignore"
-    write_atomically(ignore, (ignore.read_bytes() + b"\n" if ignore.exists() else b"") + _IGNORED.encode())
+    write_atomically(ignore, with_ignored(ignore.read_bytes() if ignore.exists() else None))
     if not (root / "README.md").exists():
         write_atomically(root / "README.md", (TEMPLATE / "README.md.txt").read_bytes())
     for name, data in files.items():
         write_atomically(root / name, data)
     return load_course(root)
+
+
+def with_ignored(gitignore: bytes | None) -> bytes:
+    """Ours come first, so that the lines which were there have the last word."""
+    return b"\n".join(filter(None, [_IGNORED.encode(), gitignore]))
 
 
 def refuse_to_overwrite(root: Path, names: list[str]) -> None:

@@ -8,6 +8,7 @@ import tomlkit
 from tdkit import __version__
 from tdkit.course import Course, bundled_course, load_course
 from tdkit.course.fingerprint import fingerprint, graded_content
+from tdkit.scaffold.course import with_ignored
 from tdkit.scaffold.journal import Changes, name_for_copy
 from tdkit.scaffold.merging import Conflict, merge, same
 from tdkit.scaffold.shipped import ORIGINAL, Files, Shipped, original_of, read_files
@@ -132,6 +133,11 @@ class Upgrade:
             before[ORIGINAL] = after[ORIGINAL] = kept.read_bytes()
         if self._original != self.old or not kept.exists():
             after[ORIGINAL] = self._original.zipped()
+        if self.course.settings.made_with == "0.1.0":
+            # Its rules let rosters, downloads and exported marks into git.
+            if (ignore := self.course.root / ".gitignore").exists():
+                before[ignore.name] = ignore.read_bytes()
+            after[ignore.name] = with_ignored(before.get(ignore.name))
         pairs = {name: (before.get(name), after.get(name)) for name in sorted(before | after)}
         return {name: pair for name, pair in pairs.items() if not same(*pair)}
 
