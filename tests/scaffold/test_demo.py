@@ -16,7 +16,6 @@ from uv import find_uv_bin
 from tdkit.cli.demo import demo
 from tdkit.course.loading import load_materials
 from tdkit.errors import UserError
-from tdkit.scaffold.awkward_files import AWKWARD_FILES
 from tdkit.scaffold.sample_class import write_class
 from tests.support import ROOT, Kit
 
@@ -70,7 +69,7 @@ def test_the_demo_runs_outside_the_checkout(repository, tmp_path, origin):
 
     said = run(tdkit, "demo", cwd=desk)
 
-    assert "Ideas to reteach" in said and "Needs attention" in said
+    assert "Ideas to reteach" in said and "is cut off" in said and "is a PDF" in said
     named = [word for word in said.split() if word.endswith(".html")]
     assert named[-1] == "tdkit-demo/term/reports/index.html" and all(
         (desk / page).is_file() for page in named
@@ -103,8 +102,8 @@ def test_a_folder_that_is_not_the_demos_is_left_alone(tmp_path, kind):
 
 def test_the_made_up_class_is_distinct_repeatable_and_graded_as_it_was_made(kit, tmp_path):
     materials = load_materials(kit.course.assignment("hw1"))
-    students = write_class(materials, tmp_path / "class", 24, seed=5, awkward_files=AWKWARD_FILES)
-    again = write_class(materials, tmp_path / "again", 24, seed=5, awkward_files=AWKWARD_FILES)
+    students = write_class(materials, tmp_path / "class", 24, seed=5)
+    again = write_class(materials, tmp_path / "again", 24, seed=5)
     files = [student.path.read_bytes() for student in students]
     assert files == [student.path.read_bytes() for student in again] and len(set(files)) == 24
 
@@ -112,8 +111,7 @@ def test_the_made_up_class_is_distinct_repeatable_and_graded_as_it_was_made(kit,
 
     for student in students:
         result = marks[student.id]
-        assert result["status"] == ("attention" if student.needs_attention else "graded"), result["notes"]
-        if not student.needs_attention:
-            automatic = {name: mark for name, mark in result["questions"].items() if name != "two_targets"}
-            lost = {name for name, mark in automatic.items() if mark["score"] < mark["max_score"]}
-            assert lost == student.wrong, student.id
+        assert result["status"] == "graded", result["notes"]
+        automatic = {name: mark for name, mark in result["questions"].items() if name != "two_targets"}
+        lost = {name for name, mark in automatic.items() if mark["score"] < mark["max_score"]}
+        assert lost == student.wrong, student.id

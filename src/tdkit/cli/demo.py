@@ -17,7 +17,6 @@ from tdkit.files import write_atomically
 from tdkit.gradebook import open_gradebook
 from tdkit.gradebook.session import grade
 from tdkit.reports import Feedback
-from tdkit.scaffold.awkward_files import AWKWARD_FILES
 from tdkit.scaffold.course import create_course
 from tdkit.scaffold.sample_class import write_class
 from tdkit.scaffold.sample_writing import small_class_writing, whole_class_writing
@@ -43,7 +42,7 @@ def command() -> None:
 
 
 def demo(folder: Path) -> list[Feedback]:
-    """Each assignment's reports. The first has a whole class, awkward files and all."""
+    """Each assignment's reports. The first has a whole class, with two files that need attention."""
     _start_afresh(folder)
     course = create_course(folder, _SEED)
     assignments = list(course.assignments.values())
@@ -90,8 +89,10 @@ def _hand_in(assignment: Assignment, whole_class: bool) -> Path:
     materials = load_materials(assignment)
     download = assignment.course.root / "downloads" / assignment.name
     writing = whole_class_writing(_CLASS) if whole_class else small_class_writing(materials)
-    awkward = AWKWARD_FILES if whole_class else ()
-    write_class(
-        materials, download, len(writing), _SEED, flawless=0.25, awkward_files=awkward, writing=writing
-    )
+    students = write_class(materials, download, len(writing), _SEED, flawless=0.25, writing=writing)
+    if whole_class:
+        # The first and the last have the essays in common, which must stay readable.
+        cut_off, printed = (student.path for student in students[6:8])
+        os.truncate(cut_off, cut_off.stat().st_size // 2)
+        printed.rename(printed.with_suffix(".pdf")).write_bytes(b"%PDF-1.7\n%%EOF\n")
     return download

@@ -18,7 +18,6 @@ from tdkit.course.samples import Sample, load_samples
 from tdkit.handout import build_handout, fill_in, notebook_bytes, right_answers
 from tdkit.handout.answers import stub_cells
 from tdkit.handout.building import Notebook
-from tdkit.scaffold.awkward_files import AwkwardFile
 
 _COLOURS = "amber azure beige coral cyan ebony indigo ivory jade lilac mauve ochre olive ruby sepia teal"
 _ANIMALS = "badger bison crane dingo egret ferret gecko heron ibex koala lemur marten newt puffin quail yak"
@@ -34,7 +33,6 @@ class MadeUpStudent:
     path: Path
     wrong: frozenset[str]
     """The automatically marked questions that it gets wrong or leaves blank."""
-    needs_attention: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,14 +50,12 @@ def write_class(
     seed: int,
     *,
     flawless: float = 0.5,
-    awkward_files: Sequence[AwkwardFile] = (),
     writing: Sequence[Writing] = (),
     restyle: Callable[[str, bool, random.Random], str] = lambda code, is_wrong, rng: code,
 ) -> list[MadeUpStudent]:
     """Writes `size` submissions into `folder`, each named after its student.
 
-    About the share `flawless` are right throughout. Each awkward file is one student's, as is each
-    of `writing`.
+    About the share `flawless` are right throughout. Each of `writing` is one student's.
     """
     rng = random.Random(seed)
     handout = build_handout(materials, hints=False)
@@ -74,12 +70,9 @@ def write_class(
         _save_outputs(notebook, wrong, rng)
         if number < len(writing):
             _write_in(materials, notebook, writing[number])
-        awkward = awkward_files[number] if number < len(awkward_files) else None
-        name, data = awkward.save(notebook) if awkward else ("", notebook_bytes(notebook))
-        path = folder / student / name if name else folder / f"{student}.ipynb"
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(data)
-        students.append(MadeUpStudent(student, path, wrong, bool(awkward and awkward.needs_attention)))
+        path = folder / f"{student}.ipynb"
+        path.write_bytes(notebook_bytes(notebook))
+        students.append(MadeUpStudent(student, path, wrong))
     return students
 
 
