@@ -106,12 +106,32 @@ def halved(desk):
     return desk
 
 
-@pytest.mark.parametrize(
-    "command", ["grade hw1", "release hw1", "override hw1 cy why_running 1 --reason Ill"]
-)
-def test_new_points_under_hand_scores_are_asked_about(halved, command):
-    assert "out of 1, not 2" in (said := halved.run(*command.split(), ok=False))
-    assert "--hand-scores scale" in said
+def test_new_points_leave_hand_scores_as_they_are_but_not_final(halved):
+    halved.run("release", "hw1")
+    students = halved.grade(halved.folder("late", dee=work(words="")))
+    assert {id: (each["score"], each["complete"]) for id, each in students.items()} == {
+        "ana": (10, False),
+        "ben": (10, False),
+        "cy": (9, False),
+        "dee": (8, True),
+    }
+    assert "1 of 2 by hand, but it is now out of 1" in students["cy"]["notes"][0]
+
+
+def test_a_score_given_on_the_new_points_is_not_scaled(halved):
+    halved.run("override", "hw1", "ben", "why_running", 0.75, "--reason", "Appeal")
+    halved.grade()
+    halved.mark("cy", 0.25)
+    assert [each.complete for each in halved.class_standing().students] == [False, True, True]
+    assert halved.scores("--hand-scores", "scale") == {"ana": 9, "ben": 8.75, "cy": 8.25}
+
+
+def test_new_points_are_noticed_after_a_question_was_switched_off(halved):
+    halved.edit("course.toml", "why_running = 1", "why_running = false")
+    assert all(each["complete"] for each in halved.grade().values())
+    halved.edit("course.toml", "why_running = false", "why_running = 4")
+    assert not any(each["complete"] for each in halved.grade().values())
+    assert halved.scores("--hand-scores", "scale") == {"ana": 12, "ben": 12, "cy": 10}
 
 
 def test_hand_scores_are_scaled_once(halved):

@@ -51,7 +51,9 @@ def command(
     try:
         with redirect_stdout(sys.stderr), progress_bar() as progress:
             if hand_scores:
-                _take_new_points(assignment, scale=hand_scores == "scale")
+                from tdkit.gradebook.new_points import settle_hand_scores
+
+                settle_hand_scores(assignment, scale=hand_scores == "scale")
             run = grade(assignment, paths, jobs=jobs, student=student, progress=progress)
     except KeyboardInterrupt:
         raise UserError("Stopped. The marks so far are saved; run the same command to finish.") from None
@@ -59,14 +61,6 @@ def command(
         print_json(assignment, run)
     else:
         print_run(run)
-
-
-def _take_new_points(assignment: Assignment, *, scale: bool) -> None:
-    from tdkit.gradebook.new_points import take_new_points
-
-    fate = "scaled to" if scale else "now out of"
-    for question, (old, new) in take_new_points(assignment, scale=scale).items():
-        say(f"{question}: scores given by hand out of {old:g} are {fate} {new:g}.")
 
 
 def print_run(run: GradingRun) -> None:

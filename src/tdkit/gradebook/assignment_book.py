@@ -37,6 +37,7 @@ _SHARES = msgspec.json.Decoder(dict[int, float] | None)
 _MARK = ", ".join(HandMark.__struct_fields__)
 _MARKS = f"""SELECT id, {_MARK} FROM tdkit_mark WHERE assignment = ?1 AND attempt = 0 AND student = ?2
     UNION ALL SELECT id, {_MARK} FROM tdkit_mark WHERE assignment = ?1 AND attempt IN ({{}})"""
+_KEEP_SCALE = "UPDATE tdkit_mark SET out_of = ? WHERE assignment = ? AND question = ? AND out_of IS NULL"
 _DECISIONS = "SELECT record FROM tdkit_decision WHERE assignment = ? AND student = ? ORDER BY id"
 _SCORES = "SELECT record FROM tdkit_result WHERE assignment = ? AND work = ?"
 _WITH_WORK = """SELECT name, seed, questions FROM tdkit_assignment
@@ -113,24 +114,7 @@ class AssignmentBook:
         if problem := self.renamed():
             raise UserError(problem)
 
-    def new_points(self) -> dict[str, tuple[float, float]]:
-        """The old and the new, where they have changed under a score or a rubric that people gave."""
-        now = self.assignment.all_points
-        pairs = {q.id: (q.max_score, now[q.id]) for q in self.questions if q.id in now and q.max_score}
-        if not (changed := {name: (old, new) for name, (old, new) in pairs.items() if old != new}):
-            return {}
-        given = {*self.stored_rubrics()}.union(*map(totals.set_by_hand, self.records()))
-        return {name: pair for name, pair in changed.items() if name in given}
-
-    def check_points(self) -> None:
-        changes = [f"{q} is now out of {new:g}, not {old:g}" for q, (old, new) in self.new_points().items()]
-        if changes:
-            raise UserError(
-                f"{'; '.join(changes)}, and has scores given by hand. To scale those, run"
-                f" `tdkit grade {self.assignment.name} --hand-scores scale`; `keep` leaves them as they are."
-            )
-
-    def record_questions(self, questions: list[QuestionInfo], *, new_points_agreed: bool = False) -> None:
+    def record_questions(self, questions: list[QuestionInfo]) -> None:
         """Stores the questions and the seed. Refuses a new seed once work is in."""
         name, course = self.assignment.name, self.assignment.course
         questions = [each for each in questions if not each.is_on_paper] + self.assignment.on_paper
@@ -139,13 +123,12 @@ class AssignmentBook:
             self._read_assignment()
             self.check_seed(releasing=True)
             self.check_name()
-            if not new_points_agreed:
-                self.check_points()
             if not self.is_recorded and self.nbgrader.has_notebooks():
                 raise UserError(
                     f"nbgrader already has its own {name} in {course.data}. Rename one of the two."
                 )
             changed = questions != self.questions
+            self._follow_points({question.id: question.max_score for question in questions})
             self.questions, self._seed = questions, str(course.settings.seed)
             self._described_at = self.fingerprint + engine_fingerprint()
             self.db.execute(
@@ -159,6 +142,18 @@ class AssignmentBook:
             # Formgrader lists only the assignments that have a folder here.
             (course.data / "source" / name).mkdir(parents=True, exist_ok=True)
             write_config(course, [name for (name,) in self.db.execute("SELECT name FROM tdkit_assignment")])
+
+    def _follow_points(self, points: dict[str, float]) -> None:
+        """A rubric is scaled to its question's new points. A typed score keeps what it was out of."""
+        rubrics = self.stored_rubrics()
+        for old in self.questions:
+            if old.max_score and (new := points.get(old.id)) != old.max_score:
+                self.db.execute(_KEEP_SCALE, [old.max_score, self.assignment.name, old.id])
+                if new and old.id in rubrics:
+                    items = [
+                        replace(item, points=item.points * new / old.max_score) for item in rubrics[old.id]
+                    ]
+                    self.save_rubric(old.id, items)
 
     @cached_property
     def attempts(self) -> list[Attempt]:

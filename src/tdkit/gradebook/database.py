@@ -12,12 +12,12 @@ import msgspec
 
 from tdkit.course import Course
 from tdkit.errors import UserError
-from tdkit.gradebook.migrations import to_format_2
+from tdkit.gradebook.migrations import to_format_2, to_format_3
 
 T = TypeVar("T")
 
 _SCHEMA = Path(__file__).with_name("schema")
-_VERSION = 2
+_VERSION = 3
 _BUSY_SECONDS = 60
 
 
@@ -104,6 +104,8 @@ def _upgrade(db: sqlite3.Connection, path: Path, course: Course) -> None:
     if version < 2:
         _run_script(db, "tdkit-2.sql")
         to_format_2(db, course)
+    if version < 3:
+        to_format_3(db)
     db.execute("INSERT INTO tdkit_version VALUES (?)", [_VERSION])
 
 

@@ -41,7 +41,6 @@ class Staff:
 
     def set_score(self, student: str, question: str, score: float | None) -> Standing:
         """Sets one question's score, or with None excuses the student from it."""
-        self._book.check_points()
         name, points = self._assignment.name, self._assignment.all_points
         if question not in points:
             raise UserError(f"{name} has no question {question!r}. It has {', '.join(points)}.")
@@ -50,7 +49,9 @@ class Staff:
         record, what = self._record(student), f"Excused from {question}"
         if score is not None:
             what = f"The score for {question} was set to {score:g}"
-        return self._decide(record, "score", what, question=question, score=score, work=record.work)
+        return self._decide(
+            record, "score", what, question=question, score=score, out_of=points[question], work=record.work
+        )
 
     def excuse(self, student: str) -> Standing:
         return self._decide(self._record(student), "excuse", "Excused from this assignment")

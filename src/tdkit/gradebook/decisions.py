@@ -24,6 +24,7 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     question: str = ""
     score: float | None = None
     """The question's score. None excuses the student from it."""
+    out_of: float | None = None
     until: str = ""
     """An extension, as staff typed it."""
     attempt: int = 0

@@ -47,6 +47,17 @@ def to_format_2(db: sqlite3.Connection, course: Course) -> None:
         write_config(course, names)
 
 
+def to_format_3(db: sqlite3.Connection) -> None:
+    """A score that a person gave now says what it is out of."""
+    db.execute("ALTER TABLE tdkit_mark ADD COLUMN out_of REAL")
+    query = "SELECT id, record, questions FROM tdkit_decision JOIN tdkit_assignment ON name = assignment"
+    for id, stored, questions in db.execute(query).fetchall():
+        if (decision := json.loads(stored))["matter"] == "score":
+            points = {question["id"]: question["max_score"] for question in json.loads(questions)}
+            decision["out_of"] = points.get(decision["question"])
+            db.execute("UPDATE tdkit_decision SET record = ? WHERE id = ?", [json.dumps(decision), id])
+
+
 class _Format1:
     """One assignment."""
 

@@ -63,6 +63,8 @@ class HandMark(Struct, frozen=True):
     marker: str = ""
     moment: float = 0.0
     """When it was typed, or its sheet was saved."""
+    out_of: float | None = None
+    """The question's points at the time, once they have changed."""
     shares: dict[int, float] | None = None
     """Of the rubric's items, if it was given by them. The score then follows from their points today."""
 

@@ -12,7 +12,7 @@ from tdkit.gradebook.database import digest
 from tdkit.gradebook.decisions import Decision
 from tdkit.gradebook.lateness import days_late, due_date, duration, timed_by
 from tdkit.gradebook.rubrics import as_criteria
-from tdkit.gradebook.student_record import UNREAD, StudentRecord
+from tdkit.gradebook.student_record import UNREAD, HandMark, StudentRecord
 from tdkit.results import QuestionInfo, QuestionResult
 from tdkit.standings import Mark, Standing
 from tdkit.student_ids import read_id
@@ -90,7 +90,7 @@ def standing(
         typed_ids=current.result.typed_ids if current else [],
     )
     if not excused:
-        result.attention = _attention(record, questions, marks)
+        result.attention = [*_attention(record, questions, marks), *_off_scale(record, assignment)]
         if timed and timed.zone and not handed_in and result.due and assignment.late.percent_per_day:
             result.attention.append("The time of handing in is unclear. Give it with `tdkit resolve --time`.")
         result.late_penalty, result.late_note = _lateness(result, assignment)
@@ -101,13 +101,6 @@ def standing(
 
 def total(scores: list[float], penalty: float) -> float | None:
     return _rounded(max(0.0, math.fsum(scores) - penalty)) if scores else None
-
-
-def set_by_hand(record: StudentRecord) -> dict[str, float]:
-    """The scores that count and that a person gave, as a marker or in an override."""
-    scores = {question: record.hand_mark(question).score for question in record.hand_marks}
-    scores |= {name: override.score for name, override in record.decisions.scores.items()}
-    return {name: score for name, score in scores.items() if score is not None}
 
 
 def mark_for(record: StudentRecord, question: QuestionInfo, result: QuestionResult | None = None) -> Mark:
@@ -149,10 +142,23 @@ def _attention(record: StudentRecord, questions: list[QuestionInfo], marks: dict
         causes = []
     if not current and attempt and attempt.current_files:
         causes.append(UNGRADED)
-    for question, score in set_by_hand(record).items():
-        if question in marks and not 0 <= score <= (most := marks[question].result.max_score):
-            causes.append(f"{question} was given {score:g} by hand, but it is out of {most:g}.")
     return causes
+
+
+def _off_scale(record: StudentRecord, assignment: Assignment) -> Iterator[str]:
+    """On the scores that a marker typed or an override set, where they do not fit the question's points."""
+    typed = [mark for mark in map(record.hand_mark, record.hand_marks) if mark.shares is None]
+    given: dict[str, HandMark | Decision] = {mark.question: mark for mark in typed}
+    for name, each in (given | record.decisions.scores).items():
+        if not each.score or (most := assignment.all_points.get(name)) is None:
+            continue
+        if each.out_of and each.out_of != most:
+            yield (
+                f"{name} was given {each.score:g} of {each.out_of:g} by hand, but it is now out of {most:g}."
+                f" Run `tdkit grade {assignment.name} --hand-scores scale`, or `keep`."
+            )
+        elif not 0 <= each.score <= most:
+            yield f"{name} was given {each.score:g} by hand, but it is out of {most:g}."
 
 
 def _doubts(record: StudentRecord) -> Iterator[str]:

@@ -55,7 +55,7 @@ class Answer:
         self, score: float | None, shares: dict[int, float] | None, comment: str, marker: str, moment: float
     ) -> HandMark:
         about = self.record.student.id, self.attempt, self.record.work, self.question.id, self.words
-        return HandMark(*about, True, score, self.given.extra_credit, comment, marker, moment, shares)
+        return HandMark(*about, True, score, self.given.extra_credit, comment, marker, moment, shares=shares)
 
 
 def written_answers(book: AssignmentBook) -> dict[str, Answer]:
