@@ -2,10 +2,13 @@
 
 import itertools
 
+import numpy as np
 import pytest
 
 from tdkit.authoring import Catalogue, Mistake, Probe
 from tdkit.diagnosis import Diagnoser
+from tdkit.diagnosis.differences import Difference, inside
+from tdkit.diagnosis.working import leading_to, trace
 from tests.engine.drafts import Q_HEADER, STALE_Q, Draft, said, write_class
 
 SLOPE, OFFSET, SAME_OFFSET = (Mistake(name, name, "") for name in ("slope", "offset", "same-offset"))
@@ -59,6 +62,19 @@ def test_state_is_named_and_nan_is_not_taken_for_it():
     calls = itertools.count()
     assert [mistake.id for mistake in diagnose(lambda x: next(calls)).mistakes] == ["keeps-state"]
     assert diagnose(lambda x: float("nan")).mistakes == []
+
+
+@pytest.mark.parametrize("total", ["sum(x for x in xs[3:])", "sum(map(abs, xs[3:]))", "len(list(pairs)) - 2"])
+def test_the_working_holds_no_object_and_so_no_address(total):
+    source = f"def f(xs):\n    pairs = zip(xs, xs)\n    total = {total}\n    return total + xs[1]"
+    *before, last = leading_to(trace(source, {}, "f", [[1.5, 2.5]]), "", ())
+    assert last == "result: 0 + 2.5 = 2.5" and [line[:8] for line in before] == ["total = "]
+    assert "<" not in before[0]
+
+
+def test_an_array_of_no_dimensions_differs_as_a_whole():
+    whole = Difference("", (), np.array(True), [1.0, 2.0])
+    assert [found.keys for found in inside(whole, 1e-9)] == [()]
 
 
 def test_the_stale_row_is_told_as_it_should_be_and_only_once(kit, tmp_path):

@@ -36,6 +36,7 @@ _FUNCTIONS = {
     "sorted",
 }
 _MAX_LINES, _MAX_TERM = 10, 70
+_NOT_FOR_PAPER = re.compile(r"<\w| at 0x")
 _COMPARED, _SUM, _PRODUCT, _POWER, _ATOM = range(5)
 _SIGNS: dict[type, tuple[str, int]] = {
     ast.Add: ("+", _SUM),
@@ -81,7 +82,8 @@ class Line:
     value: Any
     reads: Reads
     is_arithmetic: bool = False
-    is_copy: bool = False
+    is_idle: bool = False
+    """It only copies a value, or holds an object. It is followed, but not shown."""
 
     def gives(self, place: Place, identity: int) -> bool:
         if identity == id(self.value):
@@ -106,8 +108,7 @@ def trace(source: str, names: Mapping[str, Any], function: str, args: Sequence[A
 def steps_of(source: str, names: Mapping[str, Any], function: str, args: Sequence[Any]) -> tuple[str, ...]:
     """All of the working that can be done on paper."""
     copies = [arg if is_handle(arg) else copy.deepcopy(arg) for arg in args]
-    texts = (line.text for line in trace(source, names, function, copies) if not line.is_copy)
-    return tuple(text for text in texts if not re.search(r"<\w", text))
+    return tuple(line.text for line in trace(source, names, function, copies) if not line.is_idle)
 
 
 @lru_cache(maxsize=512)
@@ -133,7 +134,7 @@ def leading_to(lines: list[Line], name: str, keys: Place) -> tuple[str, ...]:
     for at in reversed(range(ends[-1])):
         if any(lines[at].gives(*read) for read in wanted):
             wanted |= lines[at].reads
-            chosen |= set() if lines[at].is_copy else {at}
+            chosen |= set() if lines[at].is_idle else {at}
     if not any(lines[at].is_arithmetic for at in chosen):
         chosen |= {at for at in range(ends[-1]) if lines[at].writes == _CHECK}
     shown = [text for text, _ in groupby(lines[at].text for at in sorted(chosen))]
@@ -216,7 +217,7 @@ class _Notes:
         if isinstance(node, ast.GeneratorExp | ast.ListComp):
             # A generator's items are worked out later, into this list.
             term.items = terms[node.elt] = parts.get(node.elt, [])
-        if len(term.text) > _MAX_TERM:
+        if len(term.text) > _MAX_TERM or _NOT_FOR_PAPER.search(term.text):
             term.text, term.binding = brief(value), _ATOM
         terms.setdefault(node, []).append(term)
         return value
@@ -239,10 +240,9 @@ class _Notes:
 
     def _line(self, start: str, term: Term, writes: Place, *, is_copy: bool = False) -> None:
         shown = brief(term.value)
-        text = term.text if term.text == shown else f"{term.text} = {shown}"
-        self.lines.append(
-            Line(start + text, writes, term.value, term.reads, _SUM <= term.binding < _ATOM, is_copy)
-        )
+        text = start + (term.text if term.text == shown else f"{term.text} = {shown}")
+        is_idle = is_copy or bool(_NOT_FOR_PAPER.search(text))
+        self.lines.append(Line(text, writes, term.value, term.reads, _SUM <= term.binding < _ATOM, is_idle))
 
     def _term(self, node: ast.expr, value: Any, parts: Terms) -> Term:
         last = {child: found[-1] for child, found in parts.items()}
