@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import cache, cached_property
 from itertools import chain, islice
 from random import Random
@@ -17,19 +17,16 @@ from tdkit.diagnosis.from_reference import ReferenceCatalogue
 from tdkit.diagnosis.inputs import listed
 from tdkit.diagnosis.variants import Variants
 from tdkit.grading.catalogues import Diagnosers
-from tdkit.grading.lines import imports_for
+from tdkit.grading.copies import CopyRunner, imports_for
 from tdkit.mending.printed import LineChange, bare, one_line_changes
 from tdkit.results import QuizOrder, QuizQuestion
 from tdkit.sandbox.calls import Stopped
-from tdkit.sandbox.child import Child
-from tdkit.sandbox.remote import RemoteFunction
 from tdkit.sandbox.server import Server
-from tdkit.sandbox.watch import Allowance
 
 TRACER = "tdkit.diagnosis.working"
 _TRACING = "from {} import steps_of\ndef {name}(*args): return steps_of({source!r}, {{}}, {name!r}, args)"
 _QUESTIONS, _CASES_TRIED, _CASES_COMPARED, _CHANGES_TRIED = 3, 16, 4, 8
-_MAX_LINES_A_PAGE, _MAX_PROMPT, _MAX_LINES_RUN = 30, 900, 5000
+_MAX_LINES_A_PAGE, _MAX_PROMPT = 30, 900
 
 
 class QuizMaker:
@@ -43,7 +40,7 @@ class QuizMaker:
         rng = Random(self._materials.assignment.derive_seed(f"quiz for {order.key}"))
         names = rng.sample(order.functions, len(order.functions))
         used: set[Exercise] = set()
-        with _Runner(server) as runner:
+        with closing(CopyRunner(server)) as runner:
             answers = [
                 _Answer(name, code, imports_for(self._materials, code), exercises, runner, rng, used)
                 for name in names
@@ -109,27 +106,6 @@ def _about_their_code(answers: list["_Answer"], order: QuizOrder) -> Iterator[Qu
     yield from slip
 
 
-class _Runner:
-    """One student's child, which is made again if it has to be stopped."""
-
-    def __init__(self, server: Server) -> None:
-        self._server = server
-        self._child: Child | None = None
-
-    def __enter__(self) -> "_Runner":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._child:
-            self._child.close()
-
-    def function(self, name: str, source: str) -> RemoteFunction:
-        if not (self._child and self._child.alive):
-            self._child = Child(self._server, Allowance(0), {})
-        self._child.allowance = Allowance(self._server.limits.question_seconds)
-        return RemoteFunction(self._child, name, source, _MAX_LINES_RUN)
-
-
 class _Run(NamedTuple):
     exercise: Exercise
     deed: str
@@ -147,7 +123,7 @@ class _Answer:
         code: str,
         imports: str,
         exercises: Exercises,
-        runner: _Runner,
+        runner: CopyRunner,
         rng: Random,
         used: set[Exercise],
     ) -> None:

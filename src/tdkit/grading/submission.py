@@ -45,13 +45,21 @@ Found = Trial | Value | Stopped
 
 
 class SubmissionGrader:
-    def __init__(self, materials: Materials, suite: Suite, server_for: ServerFor, *, visible: bool) -> None:
+    def __init__(
+        self,
+        materials: Materials,
+        suite: Suite,
+        diagnosers: Diagnosers,
+        server_for: ServerFor,
+        *,
+        visible: bool,
+    ) -> None:
         self._materials = materials
         self._suite = suite
         self._server_for = server_for
         self._visible = visible
         self._provided = Provided(materials)
-        self._explainer = Explainer(materials, suite, Diagnosers(materials, suite))
+        self._explainer = Explainer(materials, suite, diagnosers)
         # Asked only once an answer has failed, and then remembered for the class.
         self._fault_in_the_sandbox = cache(partial(fault_in_the_sandbox, self._provided, suite, server_for))
         self._slip_credit = SlipCredit(materials, suite)

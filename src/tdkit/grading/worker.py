@@ -90,9 +90,9 @@ def _serve(pool: Connection) -> None:
         from tdkit.grading.suite import with_suite
 
         def mark_until_done(suite: "Suite") -> None:
-            grader = SubmissionGrader(materials, suite, servers.for_program, visible=visible)
-            finder = LineFinder(materials, suite, Diagnosers(materials, suite))
-            quizzes = QuizMaker(materials, Diagnosers(materials, suite))
+            diagnosers = Diagnosers(materials, suite)
+            grader = SubmissionGrader(materials, suite, diagnosers, servers.for_program, visible=visible)
+            finder, quizzes = LineFinder(materials, suite, diagnosers), QuizMaker(materials, diagnosers)
             servers.get()
             # Collecting garbage as often as Python does by default takes a twentieth of the time.
             gc.freeze()
