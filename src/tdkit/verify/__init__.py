@@ -17,7 +17,7 @@ __all__ = ["Proof", "verify"]
 
 def verify(assignment: Assignment) -> list[Proof]:
     materials = load_materials(assignment)
-    handout = build_handout(materials)
+    handout = build_handout(materials, hints=False)
 
     def prove_all(suite: Suite) -> list[Proof]:
         parts = prove_parts_fit(materials, suite)
@@ -28,8 +28,9 @@ def verify(assignment: Assignment) -> list[Proof]:
 
         def in_this_process() -> list[Proof]:
             catalogues = prove_catalogues(materials, suite, diagnosers)
-            return [*prove_variants(materials), *catalogues, prove_mutants(materials, diagnosers)]
+            mutants = prove_mutants(materials, diagnosers)
+            return [*prove_variants(materials), *catalogues, mutants, prove_handout(materials)]
 
         return [parts, *prove_notebooks(materials, handout, in_this_process)]
 
-    return [*with_suite(materials, prove_all), prove_handout(materials, handout)]
+    return with_suite(materials, prove_all)

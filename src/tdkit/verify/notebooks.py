@@ -12,7 +12,7 @@ from tdkit.authoring import Number
 from tdkit.course.materials import Materials
 from tdkit.course.samples import Sample, load_samples
 from tdkit.grading import grade_all
-from tdkit.handout import fill_in, leaks, notebook_bytes, right_answers
+from tdkit.handout import build_handout, fill_in, leaks, notebook_bytes, right_answers
 from tdkit.handout.building import Notebook
 from tdkit.results import QuestionResult, Result, Submission
 from tdkit.verify.proof import Proof
@@ -77,9 +77,9 @@ def faults_of_solution(materials: Materials, handout: Notebook) -> list[str]:
     return [*(text.rpartition("not in the student's work: ")[2] for text in result.attention), *lost]
 
 
-def prove_handout(materials: Materials, handout: Notebook) -> Proof:
+def prove_handout(materials: Materials) -> Proof:
     proof = Proof("the handout leaks nothing")
-    proof.record("handout", "; ".join(leaks(materials, handout)))
+    proof.record("handout", "; ".join(leaks(materials, build_handout(materials))))
     return proof
 
 
