@@ -2,10 +2,13 @@
 
 import math
 import reprlib
+from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
 import numpy as np
+
+from tdkit.sandbox.calls import IMMUTABLE
 
 TOLERANCE = 1e-9
 _NUMBERS = (int, float, np.integer, np.floating)
@@ -24,25 +27,37 @@ def close(got: Any, expected: Any, tolerance: float = TOLERANCE, *, equal_nan: b
 
     It goes through dicts and sequences, and is False, never an error, for a value of the wrong shape.
     """
-    # A loop, with the commonest type first, since grading spends much of its time here.
-    waiting = [(got, expected)]
-    for got, expected in waiting:
-        if type(expected) is float and type(got) is float and got == expected:
+    return _all_close([(got, expected)], tolerance, equal_nan)
+
+
+def _all_close(pairs: Iterable[tuple[Any, Any]], tolerance: float, equal_nan: bool) -> bool:
+    # The commonest types come first, since grading spends much of its time here.
+    for got, expected in pairs:
+        if (kind := type(expected)) is type(got) and kind in IMMUTABLE and got == expected:
             continue
-        if is_number(expected):
-            if not (is_number(got) and _near(got, expected, tolerance, equal_nan)):
-                return False
-        elif isinstance(expected, dict):
-            if not isinstance(got, dict) or got.keys() != expected.keys():
-                return False
-            waiting += zip(map(got.__getitem__, expected), expected.values(), strict=True)
+        if isinstance(expected, dict):
+            is_close = (
+                isinstance(got, dict)
+                and got.keys() == expected.keys()
+                and _all_close(zip(map(got.__getitem__, expected), expected.values()), tolerance, equal_nan)  # noqa: B905
+            )
         elif is_sequence(expected):
-            if not is_sequence(got) or len(got) != len(expected):
-                return False
-            waiting += zip(got, expected, strict=True)
-        elif is_sequence(got) or not got == expected:  # noqa: SIM201
+            is_close = (
+                is_sequence(got)
+                and len(got) == len(expected)
+                and _all_close(zip(_items(got), _items(expected)), tolerance, equal_nan)  # noqa: B905
+            )
+        elif is_number(expected):
+            is_close = is_number(got) and _near(got, expected, tolerance, equal_nan)
+        else:
+            is_close = not is_sequence(got) and got == expected
+        if not is_close:
             return False
     return True
+
+
+def _items(sequence: Any) -> Any:
+    return sequence.tolist() if type(sequence) is np.ndarray and sequence.dtype.kind in "iuf" else sequence
 
 
 def _near(got: Any, expected: Any, tolerance: float, equal_nan: bool) -> bool:

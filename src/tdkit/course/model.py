@@ -92,15 +92,15 @@ class Assignment:
     def module(self) -> str:
         return self.name.replace("-", "_")
 
-    @property
+    @cached_property
     def notebook(self) -> Path:
         return self.course.root / "assignments" / self.name / f"{self.name}.ipynb"
 
-    @property
+    @cached_property
     def autograder(self) -> Path:
         return self.course.root / "autograder" / self.module
 
-    @property
+    @cached_property
     def solution(self) -> Path:
         return self.course.root / "solutions" / f"{self.module}.py"
 

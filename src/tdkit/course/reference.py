@@ -53,7 +53,11 @@ def _run_as_far_as(question: str, text: str, filename: str, folder: Path) -> Mod
 
 def reference_source(assignment: Assignment, question: str) -> str:
     """The answer, a function without annotations, after whatever it needs of its module."""
-    text = assignment.solution.read_text(encoding="utf-8-sig")
+    return _source_in(assignment.solution.read_text(encoding="utf-8-sig"), question, tuple(assignment.points))
+
+
+@cache
+def _source_in(text: str, question: str, questions: tuple[str, ...]) -> str:
     statements = ast.parse(text).body
     needed: dict[int, str] = {}
     wanted = [question]
@@ -61,7 +65,7 @@ def reference_source(assignment: Assignment, question: str) -> str:
         for index, statement in enumerate(statements):
             if index not in needed and name in (*bound_names(statement), *changed_names(statement)):
                 needed[index] = _without_annotations(statement, text.split("\n"))
-                others = used_names(ast.parse(needed[index]).body[0]) - assignment.points.keys()
+                others = used_names(ast.parse(needed[index]).body[0]) - set(questions)
                 wanted += sorted(others)
     return "\n\n\n".join(needed[index] for index in sorted(needed))
 

@@ -4,6 +4,7 @@ import copy
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from tdkit.authoring import CounterExample, Function, Mistake, Outcome, Parts, Probe, close, run_all
@@ -27,6 +28,7 @@ class SequenceCatalogue(DerivedCatalogue):
         self, variants: Variants, visible: Iterable[list[Step]], hidden: Iterable[list[Step]]
     ) -> None:
         self._variants = variants
+        self._working = lru_cache(maxsize=512)(self._worked)
         like_hidden = (self._like(steps) for steps in hidden)
         found = [*(steps for copies in like_hidden for steps in copies), *map(self._settled, visible)]
         cases = [self._case(steps) for steps in sorted(filter(None, found), key=self._untidiness)]
@@ -77,17 +79,18 @@ class SequenceCatalogue(DerivedCatalogue):
             return CounterExample(
                 given, "changes a value that it was passed", "leave it as it was", call=code
             )
-        working = self._working(steps, {})
-        theirs = self._working(steps, parts) if parts and not seen.raised else ()
+        working = self._working(probe, at, self._variants.source({}))
+        theirs = self._working(probe, at, self._variants.source(parts)) if parts and not seen.raised else ()
         deeds = _deed(yours[at], "s"), _deed(right.result[at], "") if steps[-1].is_judged else "raise nothing"
         return CounterExample(given, *deeds, working, theirs if theirs != working else (), code)
 
-    def _working(self, steps: list[Step], parts: Parts) -> tuple[str, ...]:
-        """Of the last call alone. It shows the state that the earlier ones left."""
+    def _worked(self, case: Case, end: int, source: str | None) -> tuple[str, ...]:
+        """Of the last call up to that step. It shows the state that the earlier ones left."""
+        steps = _steps_of(case)[: end + 1]
         variants, last = self._variants, steps[-1]
         start = max((at for at, step in enumerate(steps) if step.operation == "call"), default=0)
         before, whole = (
-            trace(variants.source(parts) or "", variants.globals, variants.question, [Steps(some), []])
+            trace(source or "", variants.globals, variants.question, [Steps(some), []])
             for some in map(copy.deepcopy, (steps[:start], steps))
         )
         name = f"self.{last.args[1]}" if last.operation == "getattr" else ""

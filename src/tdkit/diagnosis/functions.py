@@ -31,19 +31,20 @@ class Diagnoser:
         self.right = catalogue.observe(reference, catalogue.probes)
         self._explanations = Explanations(catalogue, self.right)
         self._suspects: dict[str, list[Suspect]] = {}
+        self._smaller = lru_cache(maxsize=512)(catalogue.smaller)
 
     def diagnose(self, function: Function, lost: Collection[str] = ()) -> tuple[Diagnosis, list[Probe]]:
         """What is wrong, with a case for each mistake or lost criterion; and the probes that fail."""
         catalogue = self.catalogue
         probes, right = catalogue.probes, self.right
         seen = catalogue.observe(function, probes)
-        failed = self.differences(seen, right)
-        suspects = self._explained(seen, failed)
-        if not failed:
+        if not (failed := self.differences(seen, right)):
             probes, right = self.wider
             seen = catalogue.observe(function, probes)
             if not (failed := self.differences(seen, right)):
                 return Diagnosis(), []
+        behaviour = _digest(seen)
+        suspects = self._explained(behaviour, seen, failed) if probes is catalogue.probes else []
         mistakes, suspect = self._named(function, suspects, seen if probes is catalogue.probes else None)
         showable = [index for index in failed if not probes[index].secret]
         shown = self._one_for_each_mistake(suspect, seen, showable) if suspect and len(mistakes) > 1 else []
@@ -61,7 +62,7 @@ class Diagnoser:
             examples = [
                 replace(each, given=f"{each.given}, after other calls to your function") for each in examples
             ]
-        diagnosis = Diagnosis(mistakes, when, formulas, examples, behaviour=_digest(seen))
+        diagnosis = Diagnosis(mistakes, when, formulas, examples, behaviour=behaviour)
         return diagnosis, [*(probe for probe, _ in told), *(probes[index] for index in failed)]
 
     def _named(
@@ -80,22 +81,23 @@ class Diagnoser:
         return deduced, None
 
     def suspects(self, seen: Sequence[Any]) -> list[Suspect]:
-        return self._explained(seen, self.differences(seen, self.right))
+        failed = self.differences(seen, self.right)
+        return self._explained(_digest(seen), seen, failed) if failed else []
 
-    def _explained(self, seen: Sequence[Any], failed: list[int]) -> list[Suspect]:
+    def _explained(self, behaviour: str, seen: Sequence[Any], failed: list[int]) -> list[Suspect]:
         """Much of a class goes wrong in the same few ways."""
-        if failed and (behaviour := f"{_digest(seen)} {failed}") not in self._suspects:
-            self._suspects[behaviour] = self._explanations.of(seen, failed)
-        return self._suspects[behaviour] if failed else []
+        if (key := f"{behaviour} {failed}") not in self._suspects:
+            self._suspects[key] = self._explanations.of(seen, failed)
+        return self._suspects[key]
 
     def name(self, function: Function) -> tuple[list[Mistake], Probe | None]:
         """The one catalogued mistake that explains it, if one does, and the first probe that shows it."""
         probes = self.catalogue.probes
         seen = self.catalogue.observe(function, probes)
-        failed = self.differences(seen, self.right)
-        if len(mistakes := _agreed(self._explained(seen, failed))) != 1:
+        if len(mistakes := _agreed(self.suspects(seen))) != 1:
             return [], None
-        return mistakes, next((probes[at] for at in failed if not probes[at].secret), None)
+        failing = (probes[at] for at in self.differences(seen, self.right))
+        return mistakes, next((probe for probe in failing if not probe.secret), None)
 
     def examples_on(self, function: Function, probes: Sequence[Probe]) -> list[CounterExample]:
         seen, right = (self.catalogue.observe(each, probes) for each in (function, self._reference))
@@ -118,7 +120,7 @@ class Diagnoser:
         return probe, catalogue.explain(probe, seen, right, parts)
 
     def _smaller_failure(self, function: Function, probe: Probe, seen: Any) -> tuple[Probe, Any, Any] | None:
-        cases = self.catalogue.smaller(probe)
+        cases = self._smaller(probe)
         for case, view in zip(cases, self.catalogue.observe(function, cases), strict=True):
             if view.way_of_failing == seen.way_of_failing:
                 (right,) = self.catalogue.observe(self._reference, [case])

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -97,13 +98,14 @@ def _records(value: Any, keys: tuple[str, ...]) -> Any:
 
 
 def _fields(record: tuple[Any, ...], source: str) -> list[str]:
-    loops = (
-        node.target for node in ast.walk(ast.parse(source)) if isinstance(node, ast.For | ast.comprehension)
-    )
-    targets = [
-        [ast.unparse(name).strip("_") for name in loop.elts] for loop in loops if isinstance(loop, ast.Tuple)
-    ]
-    named = [names for names in targets if len(names) == len(record)]
-    return list(
-        getattr(record, "_fields", None) or (named[-1] if named else [f"[{at}]" for at in range(len(record))])
-    )
+    unnamed = [f"[{at}]" for at in range(len(record))]
+    return list(getattr(record, "_fields", None) or _unpackings(source).get(len(record), unnamed))
+
+
+@cache
+def _unpackings(source: str) -> dict[int, list[str]]:
+    """The names that its loops unpack a record into, by how many they are."""
+    nodes = ast.walk(ast.parse(source))
+    targets = (node.target for node in nodes if isinstance(node, ast.For | ast.comprehension))
+    tuples = (target.elts for target in targets if isinstance(target, ast.Tuple))
+    return {len(names): [ast.unparse(name).strip("_") for name in names] for names in tuples}

@@ -60,7 +60,7 @@ def slips_in(text: str, reference: str, errors: Collection[Raised]) -> Iterator[
             if statement := _import_of(name):
                 line = text[: text.find(name)].count("\n")
                 yield Slip(text, line, _NO_IMPORT, statement)
-            found.append((_MISSPELT, _respelt(text, name, reference)))
+            found.append((_MISSPELT, _respelt(text, tree, name, reference)))
         found += [
             (_NOT_UNPACKED, _unpacked(text, tree) if errors else ()),
             (_VIEW, _views_as_lists(text)),
@@ -88,14 +88,13 @@ def _import_of(name: str) -> str:
     return next((f"from {module} import {name}" for module in homes), "")
 
 
-def _respelt(text: str, name: str, reference: str) -> Iterator[str]:
+def _respelt(text: str, tree: ast.Module, name: str, reference: str) -> Iterator[str]:
     """Only the nearest spelling is tried: the tests must not get to choose between `max` and `min`."""
-    code = ast.unparse(ast.parse(text))
+    code = ast.unparse(tree)
     if f".{name}" in code:
         words, place = [*re.findall(r"\.(\w+)", code + reference), *dir(dict), *dir(list)], r"(?<=\.)"
     else:
-        nodes = ast.walk(ast.parse(text))
-        words = [getattr(node, field, "") or "" for node in nodes for field in ("id", "arg", "name")]
+        words = [getattr(node, field, "") or "" for node in ast.walk(tree) for field in ("id", "arg", "name")]
         words, place = [*words, *dir(builtins)], r"(?<![\w.])"
     known = {word.lower(): word for word in reversed(words) if word != name}
     for nearest in difflib.get_close_matches(name.lower(), known, 1, _ALIKE_IN_SPELLING):

@@ -3,7 +3,6 @@
 import ast
 import re
 from collections.abc import Iterator
-from functools import cache, partial
 from itertools import islice
 
 from tdkit.authoring.banned import banned_in
@@ -26,7 +25,6 @@ class SlipCredit:
         self._suite = suite
         self._share = materials.assignment.slip_credit
         self._seconds = materials.assignment.course.settings.limits.question_seconds
-        self._reference = cache(partial(reference_source, materials.assignment))
 
     def give(self, execution: Execution, mark: QuestionResult, verdicts: Verdicts) -> None:
         """The child that this leaves behind has seen hidden cases."""
@@ -56,11 +54,10 @@ class SlipCredit:
     def _slips(
         self, execution: Execution, mark: QuestionResult, verdicts: Verdicts
     ) -> Iterator[tuple[list[Excerpt], Slip]]:
+        reference = reference_source(self._materials.assignment, mark.id)
         for code in (mark.code, *([*mark.code, each] for each in _fallen_out(execution, mark.code))):
             if len(text := joined(code).text) <= _MAX_CHARACTERS:
-                yield from (
-                    (code, slip) for slip in slips_in(text, self._reference(mark.id), verdicts.errors)
-                )
+                yield from ((code, slip) for slip in slips_in(text, reference, verdicts.errors))
 
     def _tell(
         self, mark: QuestionResult, code: list[Excerpt], slip: Slip, criteria: list[CriterionResult]

@@ -67,7 +67,7 @@ class Suite:
         self._trying: Undoable | None = None
         self._parameters: dict[pytest.Function, dict[str, Any]] = {}
         self._fixtures = session.config.stash[FIXTURE_STATE]
-        self._session = session
+        self._folder = materials.assignment.autograder
         self._arguments: dict[pytest.Function, dict[str, Any]] = {}
         for test in session.items:
             if isinstance(test, pytest.Function):
@@ -178,7 +178,9 @@ class Suite:
             if _is_plain(test, {*FIXTURES, *self.hidden, "notebook"}):
                 self._arguments[test] = dict(test.funcargs)
         finally:
-            hooks.pytest_runtest_teardown(item=test, nextitem=self._session)
+            # The folder that holds every test stays set up, which saves importing it each time.
+            folder = next((node for node in test.listchain() if node.path == self._folder), test.session)
+            hooks.pytest_runtest_teardown(item=test, nextitem=folder)
 
     def _call_directly(self, test: pytest.Function) -> None:
         """Our fixtures give the same values each time, and setting them up would slow a run by a quarter."""

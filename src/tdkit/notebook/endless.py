@@ -1,6 +1,7 @@
 """Has each `while` loop report its turns, so that the child can tell when one has come round in a circle."""
 
 import ast
+from typing import Any
 
 from tdkit.sandbox.protocol import TURNS
 
@@ -8,10 +9,13 @@ from tdkit.sandbox.protocol import TURNS
 def reporting_turns(statement: ast.stmt) -> ast.stmt:
     """The statement is changed in place."""
     changed: ast.stmt = _Reporting().visit(statement)
-    return ast.fix_missing_locations(changed)
+    return changed
 
 
 class _Reporting(ast.NodeTransformer):
+    def visit(self, node: ast.AST) -> Any:
+        return node if isinstance(node, ast.expr) else super().visit(node)
+
     def visit_While(self, node: ast.While) -> ast.stmt:
         """`while x` becomes `turn = TURNS(its names); while turn() and x`."""
         parts = list(ast.walk(node))
@@ -22,4 +26,7 @@ class _Reporting(ast.NodeTransformer):
         turn = f"{TURNS}_{node.lineno}"
         start = ast.Assign([ast.Name(turn, ast.Store())], ast.Call(ast.Name(TURNS, ast.Load()), [names], []))
         node.test = ast.BoolOp(ast.And(), [ast.Call(ast.Name(turn, ast.Load()), [], []), node.test])
-        return ast.copy_location(ast.If(ast.Constant(True), [start, node], []), node)
+        block = ast.If(ast.Constant(True), [start, node], [])
+        for new in (start, node.test, block.test):
+            ast.fix_missing_locations(ast.copy_location(new, node))
+        return ast.copy_location(block, node)

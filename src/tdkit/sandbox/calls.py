@@ -154,6 +154,7 @@ def bounded(function: Function, lines: int = 20_000, file: str = "") -> Function
 
 
 IMMUTABLE = frozenset({int, float, str, bool, type(None)})
+_DATA = IMMUTABLE | {dict, list, tuple, np.ndarray}
 
 
 def is_plain(value: object) -> bool:
@@ -173,7 +174,7 @@ def is_stand_in(value: object) -> bool:
 
 def is_handle(value: object) -> bool:
     """A stand-in belongs in the child, and a network has to be there for gradients to flow through it."""
-    if type(value) in IMMUTABLE or is_stand_in(value) or hasattr(type(value), "state_dict"):
+    if type(value) in _DATA or is_stand_in(value) or hasattr(type(value), "state_dict"):
         return False
     return callable(value) or hasattr(value, "exposed")
 

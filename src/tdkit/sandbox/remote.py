@@ -27,6 +27,7 @@ from tdkit.sandbox.sharing import Shared
 from tdkit.sandbox.stand_ins import StandIn, is_class, stand_in
 
 _IGNORED_ENDINGS = 50
+_UNCHANGED = IMMUTABLE | {Handle}
 
 
 class RemoteFunction(Remote):
@@ -135,7 +136,7 @@ class RemoteFunction(Remote):
         self.left_threads = called.threads > 0
         for outcome, given, lent in zip(called.outcomes, cases, sent, strict=True):
             outcome.args = [
-                before if type(sent) in IMMUTABLE or isinstance(sent, Handle | StandIn) else after
+                before if type(sent) in _UNCHANGED or issubclass(type(sent), StandIn) else after
                 for before, sent, after in zip(given, lent, outcome.args, strict=True)
             ]
             if outcome.error:

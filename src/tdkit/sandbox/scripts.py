@@ -62,8 +62,8 @@ class Steps(Script):
 
 
 def as_data(value: Any) -> Any:
-    """A tensor or a table as plain data. Anything else as it is."""
+    """An array, a tensor or a table as plain data. Anything else as it is."""
     library = type(value).__module__.partition(".")[0]
-    if library == "torch" and hasattr(value, "tolist"):
+    if library in ("numpy", "torch") and hasattr(value, "tolist"):
         return value.tolist()
     return value.to_dict() if library == "pandas" and hasattr(value, "to_dict") else value

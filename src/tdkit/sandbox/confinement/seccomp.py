@@ -6,6 +6,7 @@ import os
 import socket
 import tempfile
 import termios
+from contextlib import suppress
 
 import pyseccomp
 from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg
@@ -31,6 +32,9 @@ _CLONE_THREAD = 0x10000
 def compile_filter(*, writes: bool) -> bytes:
     """The BPF program. `writes` is for when something else keeps writing to the scratch folder."""
     rules = pyseccomp.SyscallFilter(ERRNO(errno.EPERM))
+    # As a tree, which libseccomp makes from 2.5 on. The kernel walks it for every call at each fork.
+    with suppress(OSError):
+        rules.set_attr(pyseccomp.Attr.CTL_OPTIMIZE, 2)
     for name in _known(_ALLOWED):
         rules.add_rule(ALLOW, name)
     for name, commands in (("fcntl", _FCNTL), ("ioctl", _IOCTL)):
