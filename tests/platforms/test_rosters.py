@@ -132,6 +132,8 @@ def test_a_blind_worksheet(read):
         ('id,name\n"=""007""",Ann\n\'007,Ann\n', "007"),
         ("id,name\n\x1b[32m007\x1b[0m\0,Ann\n", "007"),
         ("id,name\n1234.0,Ann\n", "1234"),
+        ("Last name,First name,id\nSum,Wing,007\nSum,,1\nTotal,1 students,1\n", "007"),
+        ("username,name\nmean,Sok Mean\nMean,3.5\n", "mean"),
     ],
 )
 def test_other_lists(read, text, expected):

@@ -111,7 +111,10 @@ def _is_remark(table: Table, row: Row, key: str) -> bool:
     """A total or a line of prose under the table."""
     filled = [cell for cell in row.cells if cell]
     alone = len(filled) == 1 and len(table.header) > 1
-    return bool(SUMMARY.fullmatch(filled[0])) or (alone and " " in key) or not any(map(str.isalnum, key))
+    # Sum and Mean are also surnames, but then the row has other words.
+    worded = [cell for cell in filled[1:] if any(map(str.isalpha, cell))]
+    is_total = all(map(SUMMARY.fullmatch, [filled[0], *worded]))
+    return is_total or (alone and " " in key) or not any(map(str.isalnum, key))
 
 
 def _person(
