@@ -19,9 +19,10 @@ def test_each_student_with_work_or_a_decided_mark_gets_a_page(tmp_path):
     assert "Given 0 by Tam" in done.pages["zero"].read_text(encoding="utf-8")
 
 
-def test_a_page_goes_when_its_work_turns_out_to_be_anothers(tmp_path):
+@pytest.mark.parametrize("roster", [[missing("a")], []], ids=["on the roster", "no longer in the class"])
+def test_a_page_goes_when_its_work_turns_out_to_be_anothers(tmp_path, roster):
     page = write_reports(class_of(standing("a")), tmp_path).pages["a"]
-    write_reports(class_of(missing("a"), standing("b")), tmp_path)
+    write_reports(class_of(*roster, standing("b")), tmp_path)
     assert not page.exists()
 
 

@@ -40,11 +40,12 @@ def write_reports(
     target = data / "reports" / f"{report.assignment}.html"
     if (section is not None or by_section) and not sections:
         raise UserError("No student has a section. Read a roster that gives them with `tdkit roster FILE`.")
+    section = section if section is None else find_section(section, sections)
+    _remove_other_pages(report, data)
     if section is not None:
-        section = find_section(section, sections)
         report, target, sections = _only(report, section), sections[section], {}
 
-    pages = {s.student.id: page for s in report.students if (page := _write_page(report, s, data, withhold))}
+    pages = {s.student.id: _write_page(report, s, data, withhold) for s in filter(_has_page, report.students)}
     links = {student: link_to(page, data) for student, page in pages.items()}
     summary = summarise(report)
     write_if_changed(target, class_page(summary, links, section or "", similar))
@@ -77,11 +78,16 @@ def _has_page(standing: Standing) -> bool:
     return standing.status != "missing" or standing.score is not None or standing.excused
 
 
-def _write_page(report: ClassStanding, standing: Standing, data: Path, withhold: bool) -> Path | None:
+def _remove_other_pages(report: ClassStanding, data: Path) -> None:
+    """They may show work that has since gone to its real owner."""
+    readers = {standing.student.id for standing in report.students if _has_page(standing)}
+    for folder in data.glob(f"feedback/*/{report.assignment}"):
+        if folder.parent.name not in readers:
+            page_path(data, folder.parent.name, report.assignment).unlink(missing_ok=True)
+
+
+def _write_page(report: ClassStanding, standing: Standing, data: Path, withhold: bool) -> Path:
     page = page_path(data, standing.student.id, report.assignment)
-    if not _has_page(standing):
-        page.unlink(missing_ok=True)  # It may show work that has since gone to its real owner.
-        return None
     write_if_changed(page, student_page(report, without_key(report, standing) if withhold else standing))
     return page
 
