@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from latex2mathml import commands
 
+from tdkit.notebook.written import MAX_ANSWER_CHARACTERS
 from tdkit.reports.listing import MAX_LINES, listing
 from tdkit.reports.mathml import MATH_TAGS, mathml
 from tdkit.reports.prose import MAX_HTML, prose
@@ -122,6 +123,10 @@ def test_no_nested_tex_command_multiplies_a_formula():
 )
 def test_any_answer_makes_a_small_page(source):
     assert 0 < len(prose(source)) < MAX_HTML
+
+
+def test_a_marker_is_shown_all_that_grading_kept_of_an_answer():
+    assert "The end." in prose("word " * (MAX_ANSWER_CHARACTERS // 5) + "The end.")
 
 
 def test_code_keeps_its_cells_and_line_numbers():

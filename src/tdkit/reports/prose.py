@@ -18,7 +18,8 @@ from tdkit.reports.mathml import MATH_ATTRIBUTES, MATH_TAGS, mathml
 from tdkit.reports.text import clip
 from tdkit.results import PICTURE
 
-MAX_PROSE = 20_000
+MAX_PROSE = 51_000
+"""Above what grading keeps of a written answer, since a marker must see all of that."""
 MAX_HTML = 150_000
 
 _TAGS = {
