@@ -1,4 +1,4 @@
-"""The first cell, where a package is missing or too old."""
+"""The first cell, where a package is missing or too old, or a file is in the way."""
 
 import sys
 import venv
@@ -10,6 +10,7 @@ import pytest
 
 from tdkit.course.loading import load_materials
 from tdkit.handout import build_handout
+from tests.gradebook.desk import NAME, small_kit
 from tests.handout.kernel import run, text
 
 
@@ -34,6 +35,22 @@ def write_wheel(path, version):
 def test_it_asks_for_the_major_versions_that_grade(released):
     set_up = build_handout(load_materials(released.course.assignment("hw1")), hints=False)["cells"][0]
     assert '"otter-grader>=7,<8"' in set_up["source"] and '"numpy>=2,<3"' in set_up["source"]
+
+
+def test_another_file_under_a_data_files_name_is_set_aside(tmp_path):
+    kit, desk = small_kit(tmp_path / "course"), tmp_path / "desk"
+    kit.edit(f"assignments/{NAME}/{NAME}.ipynb", "Do not round.", "See `values.csv`.")
+    (kit.root / "assignments" / NAME / "values.csv").write_text("this week's")
+    desk.mkdir()
+    (desk / "values.csv").write_text("last week's")
+    handout = build_handout(load_materials(kit.course.assignment(NAME)), hints=False)
+    set_up = handout["cells"][0]
+
+    outputs = run({**handout, "cells": [set_up]}, desk, after={"again": set_up["source"]})
+
+    [aside] = desk.glob("values.csv.*")
+    assert ((desk / "values.csv").read_text(), aside.read_text()) == ("this week's", "last week's")
+    assert aside.name in text(outputs["tdkit-setup"]) and not text(outputs["again"])
 
 
 def test_it_installs_what_is_missing_or_old_and_says_so_briefly_when_it_cannot(kit, python, tmp_path):
