@@ -156,6 +156,19 @@ def test_a_released_assignment_and_what_it_uses_stay_until_it_is_named(mine, shi
     assert read_files(mine.root) == read_files(shipped.root) | {"course.toml": before["course.toml"]}
 
 
+def test_once_work_is_in_a_question_may_be_corrected_but_not_asked_anew(mine, shipped):
+    mine.run("solution", "one", "-o", "ann.ipynb")
+    mine.run("grade", "one", "ann.ipynb")
+    shipped.edit(NOTEBOOK, "Do not round.", "Give it exactly.")
+    assert "Upgraded one" in upgrade(mine, "one")
+
+    shipped.edit("autograder/one/questions.py", "integers(10, 50)", "integers(60, 90)")
+    assert "one's mean_by_hand would be asked anew" in upgrade(mine, "one", "--take-shipped")
+    assert mine.grade("one")["ann"]["score"] == 8
+    shutil.rmtree(mine.root / "term")
+    assert "Upgraded one" in upgrade(mine)
+
+
 def test_a_file_that_an_instructors_released_assignment_imports_stays(mine, shipped):
     create_assignment(mine.course, "lab")
     add_import(mine, "autograder/lab/questions.py", "solutions.two")
@@ -310,3 +323,6 @@ def test_the_course_that_0_1_0_shipped_becomes_todays(tmp_path):
     assert "Left" not in kit.run("upgrade", *kit.course.assignments).stdout
     assert read_files(tmp_path) | {"course.toml": b""} == read_files(ROOT) | {"course.toml": b""}
     assert kit.course.settings.made_with == __version__
+    kit.edit("course.toml", "made_with", "# made_with")
+    kit.run("upgrade")
+    assert read(kit, ".gitignore").count("!/course.toml") == 1

@@ -13,6 +13,7 @@ from tdkit.course.titles import phrase, short_name
 from tdkit.errors import UserError
 from tdkit.gradebook import open_gradebook
 from tdkit.gradebook.term import one_run_at_a_time
+from tdkit.roster.reading import first_few
 from tdkit.scaffold import journal
 from tdkit.scaffold.units import Unit
 from tdkit.scaffold.upgrade import Outcome, Upgrade
@@ -30,24 +31,26 @@ def command(assignments: tuple[str, ...], take_shipped: bool) -> None:
             "This is tdkit's own copy of the course. Run the upgrade in one made by `tdkit init`."
         )
     with ExitStack() as held:
-        course, released = load_course(root), set()
+        course, released, with_work = load_course(root), set(), set()
         if (course.data / "gradebook.db").exists():
             held.enter_context(one_run_at_a_time(course))
             with open_gradebook(course) as gradebook:
-                released = {
-                    name for name, one in course.assignments.items() if gradebook.book(one).is_recorded
-                }
+                books = {name: gradebook.book(one) for name, one in course.assignments.items()}
+                released = {name for name, book in books.items() if book.is_recorded}
+                with_work = {name for name, book in books.items() if book.attempts}
         if (root / UNFINISHED_UPGRADE).exists():
             for copy in journal.finish(root):
                 say(f"A file that you have edited since is replaced. Yours is kept as {copy}.")
             say("Finished the upgrade that was cut short.")
-        _upgrade(load_course(root), assignments, released, take_shipped)
+        _upgrade(load_course(root), assignments, released, with_work, take_shipped)
 
 
-def _upgrade(course: Course, prefixes: tuple[str, ...], released: set[str], take_shipped: bool) -> None:
+def _upgrade(
+    course: Course, prefixes: tuple[str, ...], released: set[str], with_work: set[str], take_shipped: bool
+) -> None:
     shipped = load_course(bundled_course()).assignments
     named = {prefix if prefix in shipped else course.assignment(prefix).name for prefix in prefixes}
-    upgrade = Upgrade(course, protected=released - named)
+    upgrade = Upgrade(course, released - named, with_work)
     outcomes = {}
     for unit in upgrade.units:
         chosen = not named or bool(unit.assignments & named)
@@ -85,6 +88,9 @@ def _tell(upgrade: Upgrade, unit: Unit, outcome: Outcome) -> None:
         say(f"Left {unit}: you have released {', '.join(outcome.released)}.")
         names = unit.assignments.intersection(upgrade.course.assignments).union(outcome.released)
         say(f"  To upgrade all the same, run `tdkit upgrade {' '.join(sorted(names))}`.")
+    elif outcome.unanswerable:
+        say(f"Left {unit}: work is in, and {first_few(outcome.unanswerable)} would be asked anew.")
+        say("  Right answers would lose marks, so upgrade when you start a new term.")
     elif outcome.fault:
         say(f"Left {unit}: {outcome.fault}")
         for name in outcome.edits:

@@ -55,6 +55,8 @@ def create_course(root: Path, seed: int | None = None) -> Course:
 
 def with_ignored(gitignore: bytes | None) -> bytes:
     """Ours come first, so that the lines which were there have the last word."""
+    if gitignore and _IGNORED.splitlines()[0].encode() in gitignore:
+        return gitignore
     return b"\n".join(filter(None, [_IGNORED.encode(), gitignore]))
 
 

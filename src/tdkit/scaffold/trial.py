@@ -1,12 +1,15 @@
 """Tries changed files in a temporary copy of the course."""
 
+import operator
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
+from typing import TypeVar
 
+from tdkit.authoring import Written
 from tdkit.course import Assignment, Course, load_course
 from tdkit.course.loading import load_materials
 from tdkit.course.model import FOLDERS
@@ -15,7 +18,10 @@ from tdkit.course.samples import load_samples
 from tdkit.errors import UserError
 from tdkit.files import write_atomically
 from tdkit.grading.suite import with_suite
+from tdkit.handout.answers import literal
 from tdkit.scaffold.shipped import Files
+
+T = TypeVar("T")
 
 
 @contextmanager
@@ -32,9 +38,29 @@ def staged(course: Course, files: Files) -> Iterator[Course]:
 
 def fault_in(assignment: Assignment) -> str:
     """Why it does not load, or its reference fails its tests. Empty if all is well."""
-    # A process of its own, since each trial has modules of the same names.
+    return _apart(_fault_in, assignment)
+
+
+def asked_anew(before: Assignment, after: Assignment) -> list[str]:
+    """The questions that the old handout cannot answer: new ones, and any with another prompt and key.
+
+    A change to only one of the two is a correction.
+    """
+    old, new = _apart(_prompts_and_keys, before), _apart(_prompts_and_keys, after)
+    return [name for name in new if name not in old or all(map(operator.ne, old[name], new[name]))]
+
+
+def _apart(function: Callable[[Assignment], T], assignment: Assignment) -> T:
+    """In a process of its own, since each copy of the course has modules of the same names."""
     with ProcessPoolExecutor(1) as process:
-        return process.submit(_fault_in, assignment).result()
+        return process.submit(function, assignment).result()
+
+
+def _prompts_and_keys(assignment: Assignment) -> dict[str, tuple[str, str]]:
+    return {
+        name: (each.info.prompt, "" if isinstance(each.answer, Written | None) else literal(each.answer))
+        for name, each in load_materials(assignment).questions.items()
+    }
 
 
 def _fault_in(assignment: Assignment) -> str:

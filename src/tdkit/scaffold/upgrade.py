@@ -12,7 +12,7 @@ from tdkit.scaffold.course import with_ignored
 from tdkit.scaffold.journal import Changes, name_for_copy
 from tdkit.scaffold.merging import Conflict, merge, same
 from tdkit.scaffold.shipped import ORIGINAL, Files, Shipped, original_of, read_files
-from tdkit.scaffold.trial import fault_in, staged
+from tdkit.scaffold.trial import asked_anew, fault_in, staged
 from tdkit.scaffold.units import Unit, part_of, units
 
 
@@ -21,6 +21,8 @@ class Outcome:
     changes: list[str] = field(default_factory=list)
     released: list[str] = field(default_factory=list)
     """If it is left for their sake."""
+    unanswerable: list[str] = field(default_factory=list)
+    """If it is left because the work that is in could not answer these questions."""
     fault: str = ""
     """If it is left for this reason."""
     edits: list[str] = field(default_factory=list)
@@ -28,9 +30,9 @@ class Outcome:
 
 
 class Upgrade:
-    def __init__(self, course: Course, protected: Collection[str]) -> None:
-        """Nothing that the `protected` assignments use will change."""
-        self.course, self._protected = course, protected
+    def __init__(self, course: Course, protected: Collection[str], with_work: Collection[str]) -> None:
+        """Nothing that the `protected` assignments use will change, nor what those `with_work` ask."""
+        self.course, self._protected, self._with_work = course, protected, with_work
         self.old, self.new = original_of(course), Shipped.of(read_files(bundled_course()))
         self.present = read_files(course.root)
         self._merged: dict[str, bytes | None] = {}
@@ -67,7 +69,7 @@ class Upgrade:
         if outcome.fault and take_shipped:
             files, changes = self._upgraded(unit, names, edits)
             outcome = self._try(unit, files, changes)
-        if outcome.fault or outcome.released:
+        if outcome.fault or outcome.released or outcome.unanswerable:
             outcome.edits = edits if outcome.fault and not take_shipped else []
             return outcome
         self._files = files
@@ -121,6 +123,10 @@ class Upgrade:
             for name in sorted(affected | unit.assignments):
                 if fault := fault_in(course.assignments[name]):
                     return Outcome(fault=f"{name} would not work: {fault}")
+                if name in self._with_work and (
+                    new := asked_anew(self.course.assignments[name], course.assignments[name])
+                ):
+                    return Outcome(unanswerable=[f"{name}'s {question}" for question in new])
         self._fingerprints = fingerprints
         return Outcome(changes)
 
