@@ -20,6 +20,7 @@ _SIZES = {"hw1": (300, 1000), "hw2": (300,), "hw3": (300,), "hw4": (300,)}
 _LOOPS = {
     "none": "",
     "15 that repeat themselves": "at = {n}\n    while at < 99: at *= 1",
+    "15 that add up, but never move on": "at = total = {n}\n    while at < 99: total += at + 1",
     "15 that count on": "at = {n}\n    while at >= 0: at += 1",
 }
 

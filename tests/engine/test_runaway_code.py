@@ -16,6 +16,7 @@ from tests.support import Kit
 RUNAWAYS = {
     "loop": ("while id(0): pass", "time limit"),
     "loop-in-a-circle": ("at, xs = 0, [1]\nwhile at < len(xs): at += at", "only repeats itself"),
+    "loop-that-never-moves-on": ("t = G = 0\nwhile t < 3: G += 0.9**t * [1, 2, 3][t]", "only repeats itself"),
     "loop-swallowing": (
         "while True:\n    try:\n        while id(0): pass\n    except BaseException: pass",
         "time limit",
@@ -71,6 +72,11 @@ LEFT_BEHIND = {
 LONG_LOOPS = {
     "iterator": "left = iter([1] * 5000)\nwhile next(left, 0): pass",
     "in-place": "counts = [0]\nwhile counts[0] < 5000: counts[0] += 1",
+    "total-that-is-read": "total = 0\nwhile total < 5000: total += 1",
+    "total-that-objects": (
+        "class Tank:\n    room = [1] * 5000\n    def __iadd__(self, _): return self.room.pop() and self\n"
+        "tank = Tank()\ntry:\n    while True: tank += 1\nexcept IndexError: pass"
+    ),
     "closure": "left = [1] * 5000\nmore = lambda: left and left.pop()\nwhile more(): pass",
     "generator": "def ones():\n    while True: yield 1\nsum(one for one, _ in zip(ones(), range(5000)))",
 }

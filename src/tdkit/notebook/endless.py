@@ -22,11 +22,22 @@ class _Reporting(ast.NodeTransformer):
         self.generic_visit(node)
         if any(isinstance(part, ast.Yield | ast.YieldFrom | ast.Await) for part in parts):
             return node
-        names = ast.Constant(" ".join(part.id for part in parts if isinstance(part, ast.Name)))
         turn = f"{TURNS}_{node.lineno}"
-        start = ast.Assign([ast.Name(turn, ast.Store())], ast.Call(ast.Name(TURNS, ast.Load()), [names], []))
+        watch = ast.Call(ast.Name(TURNS, ast.Load()), [ast.Constant(names) for names in _names(parts)], [])
+        start = ast.Assign([ast.Name(turn, ast.Store())], watch)
         node.test = ast.BoolOp(ast.And(), [ast.Call(ast.Name(turn, ast.Load()), [], []), node.test])
         block = ast.If(ast.Constant(True), [start, node], [])
         for new in (start, node.test, block.test):
             ast.fix_missing_locations(ast.copy_location(new, node))
         return ast.copy_location(block, node)
+
+
+def _names(parts: list[ast.AST]) -> tuple[str, str]:
+    """Those that are used, and those that are added to or taken from."""
+    changes = (part for part in parts if isinstance(part, ast.AugAssign))
+    totals = {change.target for change in changes if isinstance(change.op, ast.Add | ast.Sub)}
+    names = {part for part in parts if isinstance(part, ast.Name)}
+    used, added_to = (
+        " ".join(sorted({each.id for each in some})) for some in (names - totals, names & totals)
+    )
+    return used, added_to

@@ -1,6 +1,7 @@
 """Ends the child once a loop is proven endless, which spares the wait for the time limit.
 
-The proof: the loop uses only plain data and built-ins with no memory, and a turn leaves all of it as it was.
+The proof: the loop uses only plain data and built-ins with no memory, and a turn leaves all of it as it was,
+but for running totals that the loop never looks at.
 """
 
 import os
@@ -13,6 +14,8 @@ from contextlib import suppress
 from itertools import chain, count, repeat
 from types import FrameType
 
+import numpy as np
+
 from tdkit.sandbox.calls import IMMUTABLE, is_plain
 from tdkit.sandbox.protocol import ENDLESS_EXIT
 
@@ -23,18 +26,18 @@ _WITHOUT_MEMORY = (
 _TURNS_UNWATCHED = 1000
 
 
-def turns(names: str) -> Callable[[], bool]:
+def turns(names: str, added_to: str) -> Callable[[], bool]:
     """What a loop that uses these names calls before each turn."""
-    return chain(repeat(True, _TURNS_UNWATCHED), _watching(names)).__next__
+    return chain(repeat(True, _TURNS_UNWATCHED), _watching(names, added_to)).__next__
 
 
-def _watching(names: str) -> Iterator[bool]:
+def _watching(names: str, added_to: str) -> Iterator[bool]:
     """Compares two turns in a row, ever more rarely. The data may be large, so a glance comes first."""
     for doubling in count():
         for describe in (_at_a_glance, _in_full):
-            before = describe(_values(sys._getframe(1), names))
+            before = describe(_values(sys._getframe(1), names, added_to))
             yield True
-            if before is None or before != describe(_values(sys._getframe(1), names)):
+            if before is None or before != describe(_values(sys._getframe(1), names, added_to)):
                 break
         else:
             if threading.active_count() == 1:
@@ -42,9 +45,10 @@ def _watching(names: str) -> Iterator[bool]:
         yield from repeat(True, _TURNS_UNWATCHED << doubling)
 
 
-def _values(frame: FrameType, names: str) -> dict[str, object]:
+def _values(frame: FrameType, names: str, added_to: str) -> dict[str, object]:
     scope = ChainMap(frame.f_locals, frame.f_globals, frame.f_builtins)
-    return {name: scope[name] for name in names.split() if name in scope}
+    not_totals = [name for name in added_to.split() if type(scope.get(name)) not in (int, float, np.float64)]
+    return {name: scope[name] for name in names.split() + not_totals if name in scope}
 
 
 def _at_a_glance(values: dict[str, object]) -> object:
