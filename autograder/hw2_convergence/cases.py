@@ -1,7 +1,7 @@
-"""Hidden cases. The seed picks their numbers; what each one reveals is built in.
+"""Hidden cases, by criterion. The seed picks their numbers; what each one reveals is built in.
 
 Each criterion's cases vary one thing and keep the rest neutral (gamma 1, a constant step, one action), so
-that a mistake costs the criterion that it is about. The `mixed_...` cases then vary everything at once.
+that a mistake costs the criterion that it is about. The "mixed" cases then vary everything at once.
 """
 
 from collections.abc import Callable, Iterator
@@ -10,9 +10,10 @@ from random import Random
 from typing import Any
 
 from autograder.common.schedules import Schedule
-from autograder.hw2_convergence.handles import Observer
+from autograder.hw2_convergence.observer import Observer
 
 Cases = list[tuple[Any, ...]]
+Maker = Callable[[Random], Cases]
 
 NAMES: tuple[list[Any], ...] = (
     ["hall", "bay", "ramp", "door", "lift"],
@@ -35,11 +36,11 @@ def fraction(rng: Random) -> float:
 
 
 def constant(rng: Random) -> Schedule:
-    return Schedule(scale=fraction(rng))
+    return Schedule(fraction(rng))
 
 
 def shrinking(rng: Random) -> Schedule:
-    return Schedule(scale=rng.uniform(1.1, 1.9), shift=rng.uniform(1.2, 2.8))
+    return Schedule(rng.uniform(1.1, 1.9), shift=rng.uniform(1.2, 2.8))
 
 
 @dataclass(frozen=True)
@@ -71,24 +72,12 @@ def flavours(rng: Random) -> Iterator[Flavour]:
     yield Flavour(sized(1e-4, 1000), sized(-1e-4), 1.0, NAMES[0])
 
 
-def discounting(rng: Random) -> Cases:
-    return [([number(rng) for _ in range(length)], fraction(rng)) for length in (2, 3, 6)]
-
-
-def padded(rng: Random) -> Cases:
+def _padded(rng: Random) -> list[float]:
     """With 0 at each end, so that a loop may miss either."""
-    return [([0.0, *(rng.uniform(10, 90) for _ in range(4)), 0.0], fraction(rng))]
+    return [0.0, *(rng.uniform(10, 90) for _ in range(4)), 0.0]
 
 
-def undiscounted(rng: Random) -> Cases:
-    return [(rewards, 1.0) for rewards, _ in padded(rng)]
-
-
-def no_rewards(rng: Random) -> Cases:
-    return [([], fraction(rng)), ([], 1.0), ([], 0.0)]
-
-
-def mixed_returns(rng: Random) -> Cases:
+def _mixed_returns(rng: Random) -> Cases:
     r = number(rng)
     return [
         *(([flavour.reward() for _ in range(5)], flavour.gamma) for flavour in flavours(rng)),
@@ -103,68 +92,56 @@ def mixed_returns(rng: Random) -> Cases:
     ]
 
 
-def constant_steps(rng: Random) -> Cases:
-    return [(Observer(root=rng.uniform(10, 19), slope=fraction(rng)), number(rng), constant(rng), 4)]
+RETURNS: dict[str, Maker] = {
+    "idea": lambda rng: [(_padded(rng), fraction(rng))],
+    "sum": lambda rng: [(_padded(rng), 1.0)],
+    "discount": lambda rng: [([number(rng) for _ in range(length)], fraction(rng)) for length in (2, 3, 6)],
+    "empty": lambda rng: [([], fraction(rng)), ([], 1.0), ([], 0.0)],
+    "mixed": _mixed_returns,
+}
 
 
-def shrinking_steps(rng: Random) -> Cases:
-    return [(Observer(root=rng.uniform(10, 19), slope=fraction(rng)), number(rng), shrinking(rng), 4)]
+def _noiseless(rng: Random) -> Observer:
+    return Observer(root=rng.uniform(10, 19), slope=fraction(rng))
 
 
-def short_runs(rng: Random) -> Cases:
-    return [(Observer(root=rng.uniform(10, 19)), number(rng), constant(rng), steps) for steps in (0, 1, 2)]
-
-
-def mixed_runs(rng: Random) -> Cases:
+def _mixed_runs(rng: Random) -> Cases:
     def noisy(root: float, scale: float, slope: float = 1) -> Observer:
         return Observer(root=root, slope=slope, noise=[scale * number(rng) for _ in range(7)])
 
     root = number(rng)
     return [
         (noisy(-9.5, 1), rng.randint(2, 9), shrinking(rng), 22),
-        (noisy(root, 1), 0, Schedule(scale=1), 2),
+        (noisy(root, 1), 0, Schedule(1), 2),
         # It stands still for two steps and then moves on.
         (Observer(root=root, noise=[0, 0, number(rng)]), root, shrinking(rng), 4),
-        (noisy(root, 1, slope=-2), -20.5, Schedule(scale=rng.uniform(4, 6), shift=1), 3),
+        (noisy(root, 1, slope=-2), -20.5, Schedule(rng.uniform(4, 6), shift=1), 3),
         (noisy(9e13, 1e11), rng.uniform(1, 5) * 1e13, constant(rng), 2),
         (noisy(-9e13, 1e11), rng.uniform(-5, -1) * 1e13, constant(rng), 2),
         (noisy(9e-8, 1e-9), rng.uniform(1, 2) * 1e-8, constant(rng), 3),
-        (noisy(20, 1), 0.0, Schedule(scale=rng.uniform(1, 9) * 1e-7, shift=1), 2),
+        (noisy(20, 1), 0.0, Schedule(rng.uniform(1, 9) * 1e-7, shift=1), 2),
     ]
+
+
+RUNS: dict[str, Maker] = {
+    "idea": lambda rng: [(_noiseless(rng), number(rng), constant(rng), 4)],
+    "schedule": lambda rng: [(_noiseless(rng), number(rng), shrinking(rng), 4)],
+    "iterates": lambda rng: [
+        (Observer(rng.uniform(10, 19)), number(rng), constant(rng), n) for n in range(3)
+    ],
+    "mixed": _mixed_runs,
+}
 
 
 def _table(rng: Random) -> dict[str, float]:
     return {s: number(rng) for s in NAMES[0]}
 
 
-def _chain(rng: Random, *states: str) -> list[tuple[Any, ...]]:
-    return [(s, number(rng), s_next, False) for s, s_next in zip(states, states[1:], strict=False)]
+def _steps(rng: Random, *moves: str, terminal: bool = False) -> list[tuple[Any, ...]]:
+    return [(s, number(rng), s_next, terminal) for s, s_next in map(str.split, moves)]
 
 
-def one_transition(rng: Random) -> Cases:
-    return [(_table(rng), _chain(rng, "hall", "bay"), constant(rng), 1.0)]
-
-
-def discounted_transitions(rng: Random) -> Cases:
-    return [(_table(rng), _chain(rng, "hall", "bay", "ramp"), Schedule(scale=1), fraction(rng))]
-
-
-def looping_transitions(rng: Random) -> Cases:
-    return [(_table(rng), _chain(rng, "hall", "bay", "hall", "ramp", "bay"), constant(rng), 1.0)]
-
-
-def terminal_transitions(rng: Random) -> Cases:
-    transitions = [("hall", number(rng), "door", True), ("bay", number(rng), "lift", True)]
-    return [(_table(rng), transitions, constant(rng), 1.0)]
-
-
-def counted_transitions(rng: Random) -> Cases:
-    pairs = (("hall", "ramp"), ("bay", "ramp"), ("hall", "lift"), ("hall", "ramp"))
-    transitions = [(s, number(rng), s_next, False) for s, s_next in pairs]
-    return [(_table(rng), transitions, shrinking(rng), 1.0)]
-
-
-def mixed_transitions(rng: Random) -> Cases:
+def _mixed_transitions(rng: Random) -> Cases:
     cases: Cases = [(_table(rng), [], shrinking(rng), fraction(rng))]
     for flavour in flavours(rng):
         a, b, c, end, _ = flavour.names
@@ -189,39 +166,41 @@ def mixed_transitions(rng: Random) -> Cases:
     return [
         *cases,
         ({a: number(rng), b: number(rng), c: 0}, awkward, shrinking(rng), fraction(rng)),
-        (_table(rng), _chain(rng, "hall", "bay"), Schedule(scale=rng.uniform(1.2, 1.8)), fraction(rng)),
-        (_table(rng), _chain(rng, "hall", "bay"), Schedule(scale=rng.uniform(1, 9) * 1e-6), 1.0),
+        (_table(rng), _steps(rng, "hall bay"), Schedule(rng.uniform(1.2, 1.8)), fraction(rng)),
+        (_table(rng), _steps(rng, "hall bay"), Schedule(rng.uniform(1, 9) * 1e-6), 1.0),
         (_table(rng), [("hall", rng.randint(1, 9), "bay", False) for _ in range(103)], shrinking(rng), 1.0),
     ]
+
+
+_LOOP = ("hall bay", "bay hall", "hall ramp", "ramp bay")
+_REPEATS = ("hall ramp", "bay ramp", "hall lift", "hall ramp")
+TRANSITIONS: dict[str, Maker] = {
+    "idea": lambda rng: [(_table(rng), _steps(rng, "hall bay"), constant(rng), 1.0)],
+    "update": lambda rng: [(_table(rng), _steps(rng, *_LOOP), constant(rng), 1.0)],
+    "discount": lambda rng: [(_table(rng), _steps(rng, "hall bay", "bay ramp"), Schedule(1), fraction(rng))],
+    "terminal": lambda rng: [
+        (_table(rng), _steps(rng, "hall door", "bay lift", terminal=True), constant(rng), 1.0)
+    ],
+    "schedule": lambda rng: [(_table(rng), _steps(rng, *_REPEATS), shrinking(rng), 1.0)],
+    "mixed": _mixed_transitions,
+}
 
 
 def _episodes(rng: Random, *visits: str) -> list[list[tuple[str, float]]]:
     return [[(s, number(rng)) for s in episode.split()] for episode in visits]
 
 
-def late_reward(rng: Random) -> Cases:
+def _late_reward(rng: Random) -> Cases:
     """Every state's return is the last reward, in whatever order the returns are worked out."""
     return [(_table(rng), [[("hall", 0.0), ("bay", 0.0), ("ramp", number(rng))]], constant(rng), 1.0)]
 
 
-def plain_episodes(rng: Random) -> Cases:
-    return [(_table(rng), _episodes(rng, "hall bay ramp"), constant(rng), 1.0)]
-
-
-def discounted_episodes(rng: Random) -> Cases:
-    return [(_table(rng), _episodes(rng, "hall bay ramp"), Schedule(scale=1), fraction(rng))]
-
-
-def revisiting_episodes(rng: Random) -> Cases:
-    return [(_table(rng), _episodes(rng, "hall bay bay hall ramp bay"), constant(rng), 1.0)]
-
-
-def counted_episodes(rng: Random) -> Cases:
+def _counted_episodes(rng: Random) -> Cases:
     episodes = [[("hall", number(rng))], [("bay", 0.0), ("hall", number(rng))], [("bay", number(rng))]]
     return [(_table(rng), episodes, shrinking(rng), 1.0)]
 
 
-def mixed_episodes(rng: Random) -> Cases:
+def _mixed_episodes(rng: Random) -> Cases:
     cases: Cases = [(_table(rng), [], shrinking(rng), fraction(rng))]
     for flavour in flavours(rng):
         a, b, c, *_ = flavour.names
@@ -235,9 +214,21 @@ def mixed_episodes(rng: Random) -> Cases:
     return [
         *cases,
         ({a: number(rng), b: number(rng), c: 0}, awkward, shrinking(rng), fraction(rng)),
-        (_table(rng), _episodes(rng, "hall"), Schedule(scale=rng.uniform(1.2, 1.8)), fraction(rng)),
-        (_table(rng), _episodes(rng, "hall"), Schedule(scale=rng.uniform(1, 9) * 1e-6), 1.0),
+        (_table(rng), _episodes(rng, "hall"), Schedule(rng.uniform(1.2, 1.8)), fraction(rng)),
+        (_table(rng), _episodes(rng, "hall"), Schedule(rng.uniform(1, 9) * 1e-6), 1.0),
         ({"hall": 1000.0}, [[("hall", 1000 + 1e-4 * number(rng))]], constant(rng), 1.0),
         (_table(rng), [long], shrinking(rng), rng.uniform(0.991, 0.999)),
         (_table(rng), _episodes(rng, *["hall"] * 33), shrinking(rng), fraction(rng)),
     ]
+
+
+EPISODES: dict[str, Maker] = {
+    "idea": _late_reward,
+    "update": lambda rng: [(_table(rng), _episodes(rng, "hall bay ramp"), constant(rng), 1.0)],
+    "discount": lambda rng: [(_table(rng), _episodes(rng, "hall bay ramp"), Schedule(1), fraction(rng))],
+    "first-visit": lambda rng: [
+        (_table(rng), _episodes(rng, "hall bay bay hall ramp bay"), constant(rng), 1.0)
+    ],
+    "schedule": _counted_episodes,
+    "mixed": _mixed_episodes,
+}

@@ -1,20 +1,18 @@
 """Runs an answer and the reference on the same hidden cases, and compares them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from random import Random
 from typing import Any
 
 import numpy as np
 
-from autograder.common.schedules import Schedule
-from autograder.hw2_convergence.cases import Cases
-from autograder.hw2_convergence.handles import fresh
+from autograder.common.schedules import ByValue, Schedule
+from autograder.hw2_convergence.cases import Cases, Maker
 from autograder.hw2_convergence.model_cases import FIRST
+from autograder.hw2_convergence.observer import Observer
 from tdkit.authoring import Function, Outcome, close, is_number, repeat, run_all
-
-Maker = Callable[[Random], Cases]
 
 _ROUNDING = 0.02
 """How far rounding to two decimals, on each of a few steps, can move a result."""
@@ -49,9 +47,14 @@ def _refuses_a_large_step(case: tuple[Any, ...], got: Outcome) -> bool:
 
 
 def _run(function: Function, cases: Cases, times: int) -> list[Outcome]:
-    if times > 1:
-        return [repeat(function, fresh(case), times) for case in cases]
-    return run_all(function, [fresh(case) for case in cases])
+    sent = [list(map(_to_send, case)) for case in cases]
+    return run_all(function, sent) if times == 1 else [repeat(function, args, times) for args in sent]
+
+
+def _to_send(value: Any) -> Any:
+    if isinstance(value, Observer):
+        return replace(value)
+    return ByValue(value) if isinstance(value, Schedule) else value
 
 
 @cache

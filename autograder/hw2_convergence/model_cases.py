@@ -1,34 +1,21 @@
 """Hidden cases for the two Bellman operators, built as in cases.py.
 
-Each maker gives `(Q, P, policy, gamma)`. `for_policy` and `for_optimality` turn that into arguments.
+Each model is `(Q, P, policy, gamma)`, of which either operator takes its own arguments.
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from random import Random
 from typing import Any
 
-from autograder.hw2_convergence.cases import NAMES, Cases, Flavour, flavours, fraction, number
+from autograder.hw2_convergence.cases import NAMES, Cases, Flavour, Maker, flavours, fraction, number
 
-Maker = Callable[[Random], Cases]
 Outcomes = list[tuple[float, Any, float, bool]]
 
 FIRST = "bay"
 """The state under test. It comes first in every order and never follows itself, so no sweep can spoil it."""
 _ACTIONS = ("go", "lift", "turn")
-
-
-@cache
-def for_policy(make: Maker) -> Maker:
-    def with_values(rng: Random) -> Cases:
-        return [({s: max(row.values()) for s, row in Q.items() if row}, *rest) for Q, *rest in make(rng)]
-
-    return with_values
-
-
-@cache
-def for_optimality(make: Maker) -> Maker:
-    return lambda rng: [(Q, P, gamma) for Q, P, _, gamma in make(rng)]
+_HALL, _RAMP = ("hall", False), ("ramp", False)
+"""Outcomes: the successor, and whether the step is terminal."""
 
 
 def _shares(rng: Random, count: int) -> list[float]:
@@ -61,21 +48,20 @@ def _small(rng: Random, *actions: Sequence[tuple[str, bool]], gamma: float = 1.0
             for a, ends in zip(_ACTIONS, successors, strict=False)
         }
 
-    P = {FIRST: row(*actions), "hall": row([(FIRST, False)]), "ramp": row([("hall", False)])}
+    P = {FIRST: row(*actions), "hall": row([(FIRST, False)]), "ramp": row([_HALL])}
     Q = {s: {a: rng.uniform(1, 9) for a in P[s]} for s in P}
     return Q, P, _policy(rng, P), gamma
 
 
-def main_idea(rng: Random) -> Cases:
+def _main_idea(rng: Random) -> Cases:
     """A look ahead to the middle of a row; then an expectation in which only the last term is not 0.
 
     So a sum that is assigned, or never reset, is still right. The successors of that expectation are worth 0
     by different actions, so the maximum has to be inside it.
     """
-    ahead = _small(rng, [("hall", False)])
+    ahead = _small(rng, [_HALL])
     _set_row(rng, ahead, "hall", rng.uniform(1, 2), rng.uniform(7, 9), rng.uniform(3, 4))
-    both = [("hall", False), ("ramp", False)]
-    mean = _, P, policy, _ = _small(rng, both, both)
+    mean = _, P, policy, _ = _small(rng, [_HALL, _RAMP], [_HALL, _RAMP])
     _set_row(rng, mean, "hall", 0.0, -rng.uniform(1, 9))
     _set_row(rng, mean, "ramp", -rng.uniform(1, 9), 0.0)
     P[FIRST] = {a: [(p, s, 0.0, False) for p, s, _, _ in outcomes] for a, outcomes in P[FIRST].items()}
@@ -91,28 +77,12 @@ def _set_row(rng: Random, case: tuple[Any, ...], s: str, *entries: float) -> Non
     policy[s] = _policy(rng, P)[s]
 
 
-def discounted(rng: Random) -> Cases:
-    return [_small(rng, [("hall", False)], gamma=fraction(rng))]
-
-
-def chancy(rng: Random) -> Cases:
-    return [_small(rng, [("hall", False), ("ramp", False), ("hall", False)])]
-
-
-def several_actions(rng: Random) -> Cases:
-    return [_small(rng, [("hall", False)], [("ramp", False)], [("hall", False)])]
-
-
-def several_next_actions(rng: Random) -> Cases:
+def _several_next_actions(rng: Random) -> Cases:
     """The best next action is neither first, last, largest by name nor largest in size."""
-    cases = [_small(rng, [("hall", False)]) for _ in range(2)]
+    cases = [_small(rng, [_HALL]) for _ in range(2)]
     for case, top in zip(cases, (rng.uniform(1, 2), rng.uniform(-2, -1)), strict=True):
         _set_row(rng, case, "hall", top - rng.uniform(5, 6), top, top - rng.uniform(1, 2))
     return cases
-
-
-def ending(rng: Random) -> Cases:
-    return [_with_door(rng, "stale", True)]
 
 
 def _with_door(rng: Random, row: str, in_model: bool) -> tuple[Any, ...]:
@@ -129,17 +99,13 @@ def _add_end(Q: dict[Any, Any], P: dict[Any, Any], end: Any, row: str, in_model:
         Q[end] = {action: stale} if row == "stale" else {}
 
 
-def cyclic(rng: Random) -> Cases:
-    return [_small(rng, [("ramp", False)])]
-
-
-def unlike_tables(rng: Random) -> Cases:
+def _unlike_tables(rng: Random) -> Cases:
     """The table and the model disagree on whether the terminal state is there."""
     kinds = (("stale", False), ("empty", False), ("absent", False), ("absent", True))
     return [_with_door(rng, row, in_model) for row, in_model in kinds]
 
 
-def mixed_models(rng: Random) -> Cases:
+def _mixed_models(rng: Random) -> Cases:
     ends = [("stale", True), ("absent", True), ("stale", False), ("empty", True), ("absent", False)]
     cases = [_tangled(rng, flavour, *ends[i % len(ends)]) for i, flavour in enumerate(flavours(rng))]
     return [*cases, _awkward(rng), _wide(rng)]
@@ -192,3 +158,28 @@ def _wide(rng: Random) -> tuple[Any, ...]:
     P[1] = {0: _outcomes(rng, lambda: number(rng), *((s, s in (2, 5)) for s in range(7)))}
     Q = {s: {a: a + rng.random() for a in P[s]} for s in P}
     return Q, P, _policy(rng, P), fraction(rng)
+
+
+def _for_policy(make: Maker) -> Maker:
+    return lambda rng: [
+        ({s: max(row.values()) for s, row in Q.items() if row}, *rest) for Q, *rest in make(rng)
+    ]
+
+
+def _for_optimality(make: Maker) -> Maker:
+    return lambda rng: [(Q, P, gamma) for Q, P, _, gamma in make(rng)]
+
+
+_MODELS: dict[str, Maker] = {
+    "idea": _main_idea,
+    "discount": lambda rng: [_small(rng, [_HALL], gamma=fraction(rng))],
+    "outcomes": lambda rng: [_small(rng, [_HALL, _RAMP, _HALL])],
+    "actions": lambda rng: [_small(rng, [_HALL], [_RAMP], [_HALL])],
+    "maximum": _several_next_actions,
+    "terminal": lambda rng: [_with_door(rng, "stale", True)],
+    "old-table": lambda rng: [_small(rng, [_RAMP])],
+    "states": _unlike_tables,
+    "mixed": _mixed_models,
+}
+POLICY = {name: _for_policy(make) for name, make in _MODELS.items()}
+OPTIMALITY = {name: _for_optimality(make) for name, make in _MODELS.items()}

@@ -1,17 +1,22 @@
 """Public cases in round numbers, simplest first. Each is under the criterion that it illustrates."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from autograder.common.schedules import Schedule
-from autograder.hw2_convergence.handles import Observer, fresh
+from autograder.common.schedules import Counted, Schedule
+from autograder.hw2_convergence.observer import Observer
 from tdkit.authoring import Probe
 
-HALF, LARGE, HARMONIC = Schedule(scale=0.5), Schedule(scale=1.5), Schedule(scale=1, shift=1)
+HALF, LARGE, HARMONIC = Schedule(0.5), Schedule(1.5), Schedule(1, shift=1)
+
+
+def _with_unused_handles(args: list[Any]) -> tuple[Any, ...]:
+    return tuple(replace(value) if isinstance(value, Counted) else value for value in args)
 
 
 def _probes(*cases: tuple[Any, ...]) -> list[Probe]:
-    return [Probe(partial(fresh, args), criterion) for criterion, *args in cases]
+    return [Probe(partial(_with_unused_handles, args), criterion) for criterion, *args in cases]
 
 
 _RETURNS = _probes(
@@ -25,14 +30,14 @@ _RETURNS = _probes(
     ("mixed", [1.37, -2.93, 0.71, 4.19, -3.07], 0.83),
 )
 _ITERATES = _probes(
-    ("idea", Observer(root=10), 2.0, Schedule(scale=0.25), 2),
+    ("idea", Observer(root=10), 2.0, Schedule(0.25), 2),
     ("schedule", Observer(root=14), 2.0, HARMONIC, 2),
     ("iterates", Observer(root=10), 2.0, HALF, 0),
     ("mixed", Observer(root=10), 3, HALF, 2),
     ("mixed", Observer(root=10), 2.0, LARGE, 1),
     ("mixed", Observer(root=-6, slope=0.5, noise=[1, -2, 4]), 2.0, HARMONIC, 3),
     ("mixed", Observer(root=4, noise=[0, 3]), 4.0, HALF, 2),
-    ("mixed", Observer(root=-9.37, slope=0.7), 1.93, Schedule(scale=1.3, shift=2), 4),
+    ("mixed", Observer(root=-9.37, slope=0.7), 1.93, Schedule(1.3, shift=2), 4),
 )
 
 
@@ -99,8 +104,8 @@ def _for_a_policy(criterion: str, Q: dict[Any, Any], P: dict[Any, Any], gamma: f
 _V = {"dock": 4.0, "bay": 10.0}
 _OUT, _BACK, _END = ("dock", 1, "bay", False), ("bay", -2, "dock", False), ("dock", 6, "bay", True)
 _TRANSITIONS = _probes(
-    ("discount", _V, [_OUT], Schedule(scale=0.25), 0.5),
-    ("terminal", _V, [_END], Schedule(scale=0.25), 0.5),
+    ("discount", _V, [_OUT], Schedule(0.25), 0.5),
+    ("terminal", _V, [_END], Schedule(0.25), 0.5),
     ("update", _V, [_OUT, _BACK], HALF, 1.0),
     ("terminal", _V, [_END, _BACK], HALF, 0.5),
     ("schedule", _V, [_OUT], HARMONIC, 0.5),
@@ -115,12 +120,12 @@ _TRANSITIONS = _probes(
         "mixed",
         {0: 1.37, 1: -2.93},
         [(1, 0.71, 0, False), (0, -4.19, 1, True), (1, 3.07, 0, False), (0, 1.1, 0, False)],
-        Schedule(scale=1.3, shift=2),
+        Schedule(1.3, shift=2),
         0.83,
     ),
 )
 _EPISODES = _probes(
-    ("discount", _V, [[("dock", 2), ("bay", 8)]], Schedule(scale=0.25), 0.5),
+    ("discount", _V, [[("dock", 2), ("bay", 8)]], Schedule(0.25), 0.5),
     ("update", _V, [[("dock", 2), ("bay", 6)]], HALF, 1.0),
     ("first-visit", _V, [[("dock", 2), ("bay", 4), ("dock", 8)]], HALF, 0.5),
     ("schedule", _V, [[("dock", 8)]], HARMONIC, 0.5),
@@ -134,7 +139,7 @@ _EPISODES = _probes(
         "mixed",
         {0: 1.37, 1: -2.93, 2: 0.5},
         [[(1, 0.71), (0, -4.19), (1, 3.07), (2, 0)], [(2, 1.1), (0, -0.3)]],
-        Schedule(scale=1.3, shift=2),
+        Schedule(1.3, shift=2),
         0.83,
     ),
 )

@@ -60,12 +60,12 @@ def _level(rng: Rng, actions: Iterable[Action]) -> Row:
 
 
 def _constant(rng: Rng) -> Schedule:
-    return Schedule(scale=rng.uniform(0.15, 0.45))
+    return Schedule(rng.uniform(0.15, 0.45))
 
 
 def _shrinking(rng: Rng, first: float = 0.6) -> Schedule:
     shift = rng.uniform(2, 4)
-    return Schedule(scale=first * (1 + shift), shift=shift)
+    return Schedule(first * (1 + shift), shift=shift)
 
 
 def _scaled(run: Run, scale: Callable[[float], float]) -> Run:
@@ -91,10 +91,10 @@ def ordinary(rng: Rng) -> list[Run]:
 
     return [
         Run(_table(rng), tour, _constant(rng), rng.uniform(0.55, 0.85)),
-        short(Schedule(scale=1), 0),
+        short(Schedule(1), 0),
         _scaled(short(_constant(rng), 1), round),
-        _scaled(short(Schedule(scale=0.0004), 0.999), lambda value: value * 1e11),
-        _scaled(short(Schedule(scale=0.93), 0.3), lambda value: value * 2e-8),
+        _scaled(short(Schedule(0.0004), 0.999), lambda value: value * 1e11),
+        _scaled(short(Schedule(0.93), 0.3), lambda value: value * 2e-8),
     ]
 
 

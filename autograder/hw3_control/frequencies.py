@@ -21,7 +21,7 @@ from itertools import islice
 import numpy as np
 from scripted import Action, Row
 
-from autograder.hw3_control.runs import is_action
+from autograder.hw3_control.runs import MadeThere, is_action
 from tdkit.authoring import Function, close, repeat, run_all
 
 FALSE_ALARM_RATE = 1e-7
@@ -34,14 +34,8 @@ MOST_DRAWS, MOST_COMPARED = 16_000, 60
 DOUBT_OF_GREEDY_SHARE, DOUBT_OF_AN_ACTION = 1.6, 4.5
 
 
-@dataclass(frozen=True)
-class Seeded:
-    """Arrives as a new generator with this seed, which is quicker than sending a generator."""
-
-    seed: int
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return np.random.default_rng, (self.seed,)
+def generator(seed: int) -> MadeThere:
+    return MadeThere(np.random.default_rng, seed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +75,7 @@ def draws_as_a_right_answer(policy: Function, reference: Function, trial: Trial,
 
 
 def _first_draws(policy: Function, trial: Trial, seed: int) -> object:
-    arguments = trial.values, trial.epsilon, Seeded(seed + trial.draws)
+    arguments = trial.values, trial.epsilon, generator(seed + trial.draws)
     return repeat(policy, arguments, min(trial.draws // 4, MOST_COMPARED)).result
 
 
@@ -139,7 +133,7 @@ def explores_by_its_first_draw(policy: Function, seed: int) -> bool:
 
 def heeds_only_its_generator(policy: Function, seed: int) -> bool:
     """Whether equal generators give equal actions, at a tie, when exploring, and in deciding to explore."""
-    rng = Seeded(seed)
+    rng = generator(seed)
     level = dict.fromkeys(range(12), 1.0)
     # Whatever action exploring picks, it differs from the best one in one of the last two rows.
     groups = [(level, 0.0, 6), ({**level, 5: 2.0}, 1.0, 6), ({0: 2, 1: 1}, 0.5, 14), ({0: 1, 1: 2}, 0.5, 14)]

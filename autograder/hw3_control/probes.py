@@ -44,14 +44,14 @@ class Choose:
         return "env.choose"
 
 
-HALF, HARMONIC = Schedule(scale=0.5, budget=500), Schedule(scale=1, shift=1, budget=500)
+HALF, HARMONIC = Schedule(0.5), Schedule(1, shift=1)
 _Q: Table = {"dock": {"left": 7.0, "right": 2.0}, "aisle": {"left": 4.0, "right": 10.0}}
 _LOSSES: Table = {"dock": {"left": -8.0, "right": -2.0}, "aisle": {"left": -4.0, "right": -6.0}}
 _NAMES: Table = {1: {2: 1.37, 0: -2.93, 1: 0.41}, 0: {5: -0.71, 0: 4.19}, (0, 1): {"stay": 3.07}}
 _END, _CUT = Step("dock", "right", 6, "aisle", True), Step("dock", "right", -1, "aisle", False, True)
 _OUT, _HOME = Step("dock", "right", -1, "aisle"), Step("aisle", "left", 8, "dock", True)
 _RUNS: list[tuple[str, Table, list[Step], Schedule]] = [
-    ("terminal", _Q, [_END], Schedule(scale=0.25, budget=500)),
+    ("terminal", _Q, [_END], Schedule(0.25)),
     ("update", _Q, [_OUT, _HOME], HALF),
     ("time-limit", _Q, [_CUT], HALF),
     ("terminal", _Q, [_END._replace(truncated=True)], HALF),
@@ -59,7 +59,7 @@ _RUNS: list[tuple[str, Table, list[Step], Schedule]] = [
     ("counts", _Q, [_END, _END._replace(r=10)], HARMONIC),
     ("counts", _Q, [_END, _END._replace(a="left")], HARMONIC),
     ("counts", _Q, [_OUT, _HOME._replace(a="right")], HARMONIC),
-    ("together", _Q, [_END], Schedule(scale=1.5, budget=500)),
+    ("together", _Q, [_END], Schedule(1.5)),
     ("totals", _Q, [_CUT, _HOME], HALF),
     ("update", _LOSSES, [_OUT, _HOME], HALF),
     ("update", _Q, [Step("dock", "left", 0, "dock"), Step("dock", "left", -4, "dock"), _END], HARMONIC),
@@ -72,7 +72,7 @@ _RUNS: list[tuple[str, Table, list[Step], Schedule]] = [
             Step(1, 0, 0.9, 0),
             Step(0, 0, 3.1, (0, 1), True),
         ],
-        Schedule(scale=1.3, shift=2, budget=500),
+        Schedule(1.3, shift=2),
     ),
 ]
 

@@ -26,7 +26,7 @@ class Replay(ScriptedEnv):
         self._actions = actions
         self.table = copied(run.table)
         self.history: list[Table] = []
-        self.totals = reference(self, self.table, episodes, self._repeat_choice, run.step_size(), run.gamma)
+        self.totals = reference(self, self.table, episodes, self._repeat_choice, run.schedule.at, run.gamma)
 
     def step(self, action: Any) -> Any:
         self.history.append(copied(self.table))
@@ -79,10 +79,7 @@ class Played:
 
 
 def play(loop: Function, reference: Function, run: Run) -> Played:
-    (outcome,) = run_all(loop, [run.for_loop(run.watched(), run.step_size_by_value)])
-    if outcome.error and outcome.error.kind != "Enough":
-        # It may have asked for a step size that is not in the list.
-        (outcome,) = run_all(loop, [run.for_loop(run.watched(), run.step_size())])
+    (outcome,) = run_all(loop, [run.for_loop(run.watched())])
     env = outcome.args[0]
     assert outcome.error is None, outcome.error
     require_whole_episodes(run, env)
@@ -94,9 +91,9 @@ def doubtful(
     loop: Function, reference: Function, runs: Sequence[Run], totals: bool = False
 ) -> Iterator[Played]:
     """Watches it on each run where, by value, it misses the script's table, or if asked its totals."""
-    quick = run_all(loop, [run.for_loop(run.by_value, run.step_size_by_value) for run in runs])
+    quick = run_all(loop, [run.for_loop(run.by_value) for run in runs])
     for run, outcome in zip(runs, quick, strict=True):
-        due = _as_scripted(reference, run)
+        due = _replay(reference, run, run.actions, run.episodes)
         if (
             outcome.error
             or not close(outcome.args[1], due.table)
@@ -116,21 +113,12 @@ def learns_as_scripted(loop: Function, reference: Function, runs: Sequence[Run])
     )
 
 
-@lru_cache(maxsize=128)
-def _as_scripted(reference: Function, run: Run) -> Replay:
-    return Replay(reference, run, [step.a for step in run.log], run.episodes)
-
-
 def learns_from_logs(
     learn: Function, reference: Function, runs: Sequence[Run], tolerance: float = ROUNDING
 ) -> bool:
-    def is_right(run: Run, outcome: Outcome) -> bool:
-        return not outcome.error and close(outcome.args[0], _table_after(reference, run), tolerance)
-
-    quick = run_all(learn, [run.for_log(run.step_size_by_value) for run in runs])
     return all(
-        is_right(run, outcome) or is_right(run, *run_all(learn, [run.for_log(run.step_size())]))
-        for run, outcome in zip(runs, quick, strict=True)
+        not outcome.error and close(outcome.args[0], _table_after(reference, run), tolerance)
+        for run, outcome in zip(runs, run_all(learn, [run.for_log() for run in runs]), strict=True)
     )
 
 
@@ -142,7 +130,7 @@ def require_whole_episodes(run: Run, env: Watched) -> None:
 @lru_cache(maxsize=512)
 def _table_after(reference: Function, run: Run) -> Table:
     table = copied(run.table)
-    reference(table, run.log, run.step_size(), run.gamma)
+    reference(table, run.log, run.schedule.at, run.gamma)
     return table
 
 

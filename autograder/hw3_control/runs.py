@@ -6,19 +6,15 @@ answer: one that fails is judged again, watched.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import cached_property, partial
-from operator import getitem
 from types import SimpleNamespace
 from typing import Any, NoReturn
 
-from scripted import ScriptedEnv, Step, Table
+from scripted import Action, ScriptedEnv, Step, Table
 
-from autograder.common.schedules import Schedule
+from autograder.common.schedules import ByValue, Schedule
 from tdkit.authoring import Enough
-
-# Generous, since a right answer may tabulate its step sizes before it starts.
-STEP_SIZE_CALLS = 20_000
 
 Ending = tuple[bool, bool]
 TERMINATED, TRUNCATED, BOTH = (True, False), (False, True), (True, True)
@@ -36,14 +32,14 @@ class Watched(ScriptedEnv):
 
 
 @dataclass(frozen=True)
-class ByValue:
-    """Not callable here, so no handle is made of it. It arrives as `partial(function, *args)`."""
+class MadeThere:
+    """Arrives as `make(argument)`. A function that is sent so is no handle, and a generator is quicker."""
 
-    function: Callable[..., Any]
-    args: tuple[Any, ...] = ()
+    make: Callable[[Any], Any]
+    argument: Any
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial, (self.function, *self.args)
+        return self.make, (self.argument,)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +48,7 @@ class Run:
 
     table: Table
     log: Sequence[Step]
-    schedule: Schedule | None = None
+    schedule: Schedule = field(default_factory=lambda: Schedule(0.5))
     gamma: float = 1.0
     fickle: bool = False
     is_treadmill: bool = False
@@ -62,36 +58,32 @@ class Run:
     def episodes(self) -> int:
         return sum(step.ends for step in self.log)
 
-    def step_size(self) -> Schedule:
-        return replace(self.schedule or Schedule(scale=0.5), budget=STEP_SIZE_CALLS)
+    @cached_property
+    def actions(self) -> tuple[Action, ...]:
+        return tuple(step.a for step in self.log)
 
     @cached_property
-    def step_size_by_value(self) -> ByValue:
-        """It goes as far as any count can."""
-        return ByValue(getitem, (list(map(self.step_size(), range(len(self.log) + 1))),))
-
-    @cached_property
-    def by_value(self) -> tuple[Any, ByValue]:
+    def by_value(self) -> tuple[Any, MadeThere]:
         """The environment and `choose`."""
         if not self.is_treadmill:
             env = ScriptedEnv(self.table, self.log, self.fickle)
-            return env, ByValue(env.choose)
+            return env, MadeThere(partial, env.choose)
         # Equal replies are one object, which keeps the pickle small.
         replies: dict[Step, Any] = {step: (step.s_next, step.r, *step[4:], {}) for step in self.log}
         # `step(0)` pops the next reply. It raises past the end, and for an action larger than the list.
         step, reset = [replies[step] for step in self.log].pop, partial(tuple, (self.log[0].s, {}))
-        return SimpleNamespace(reset=reset, step=step, close=tuple), ByValue(min)
+        return SimpleNamespace(reset=reset, step=step, close=tuple), MadeThere(partial, min)
 
     def watched(self) -> tuple[Watched, Callable[..., Any]]:
         env = Watched(self.table, self.log, self.fickle)
         return env, env.choose
 
-    def for_loop(self, world: tuple[Any, Any], step_size: object) -> tuple[Any, ...]:
+    def for_loop(self, world: tuple[Any, Any]) -> tuple[Any, ...]:
         env, choose = world
-        return env, self.table, self.episodes, choose, step_size, self.gamma
+        return env, self.table, self.episodes, choose, ByValue(self.schedule), self.gamma
 
-    def for_log(self, step_size: object) -> tuple[Any, ...]:
-        return self.table, [tuple(step) for step in self.log], step_size, self.gamma
+    def for_log(self) -> tuple[Any, ...]:
+        return self.table, [tuple(step) for step in self.log], ByValue(self.schedule), self.gamma
 
 
 def copied(table: Table) -> Table:

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from autograder.hw3_control.frequencies import (
-    Seeded,
     Trial,
     best_actions,
     draws_as_a_right_answer,
     explores_by_its_first_draw,
+    generator,
     generator_about_to_give,
     has_right_shares,
     heeds_only_its_generator,
@@ -77,7 +77,7 @@ def test_idea(epsilon_greedy, seed):
     """The main idea: it prefers the best action when epsilon is 0, and picks at random when epsilon is 1"""
     values = {action: 20.0 - action for action in range(16)} | {1: 30.0}
     greedy, exploring = (
-        repeat(epsilon_greedy, (values, epsilon, Seeded(seed)), 60) for epsilon in (0.0, 1.0)
+        repeat(epsilon_greedy, (values, epsilon, generator(seed)), 60) for epsilon in (0.0, 1.0)
     )
     # Exploring picks the best action 18 times or more with a chance of 2 in 100 million.
     assert exploring.result.count(1) < 18 <= greedy.result.count(1) and len({*exploring.result}) > 4
@@ -86,13 +86,13 @@ def test_idea(epsilon_greedy, seed):
 @criterion("greedy", weight=2)
 def test_greedy(epsilon_greedy, seed):
     """With epsilon 0 it returns the key of a largest value, whatever the keys and the values"""
-    cases = [(values, 0.0, Seeded(seed)) for values in rows(seed)]
+    cases = [(values, 0.0, generator(seed)) for values in rows(seed)]
     # This shows up a floor under epsilon, however low, in one draw.
     cases += [(values, 0, generator_about_to_give(0, seed)) for values in rows(seed)[:3]]
     for (values, _, _), outcome in zip(cases, run_all(epsilon_greedy, cases), strict=True):
         assert is_action(outcome.result, set(best_actions(values)))
     for values in rows(seed)[-3:]:
-        outcome = repeat(epsilon_greedy, (values, 0.0, Seeded(seed)), 15)
+        outcome = repeat(epsilon_greedy, (values, 0.0, generator(seed)), 15)
         assert close(outcome.result, best_actions(values) * 15)
 
 

@@ -187,7 +187,7 @@ def test_log_names(learn_from_log, reference, seed):
 def test_log_unchanged(learn_from_log, seed):
     """It leaves the log as it was"""
     (run,) = cases.totals(seed)
-    (outcome,) = run_all(learn_from_log, [run.for_log(run.step_size())])
+    (outcome,) = run_all(learn_from_log, [run.for_log()])
     assert close(outcome.args[1], run.log)
 
 

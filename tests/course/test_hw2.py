@@ -238,13 +238,13 @@ def test_the_parts_of_robbins_monro_are_what_the_reference_makes_of_the_prompt(h
 @pytest.mark.parametrize("cut", [lambda x: round(x, 2), lambda x: round(x, 6), np.float32])
 def test_rounding_is_charged_once_and_a_near_miss_is_not_taken_for_it(hw2, cut):
     from autograder.hw2_convergence.checks import check, exact_result, same_result
-    from autograder.hw2_convergence.model_cases import chancy, for_policy
+    from autograder.hw2_convergence.model_cases import POLICY
 
     def judge(how, change, seed):
         def answer(*args):
             return {s: change(value) for s, value in hw2.bellman_policy(*args).items()}
 
-        check(how, answer, hw2.bellman_policy, for_policy(chancy), seed)
+        check(how, answer, hw2.bellman_policy, POLICY["outcomes"], seed)
 
     for seed in range(20):
         judge(same_result, cut, seed)

@@ -114,7 +114,7 @@ def test_any_spare_calls_leave_a_right_loop_right(hw3, materials):
     check()
 
 
-def test_a_right_loop_that_the_stand_ins_cannot_serve_is_judged_again(hw3, materials):
+def test_a_right_loop_may_tabulate_its_step_sizes(hw3, materials):
     tabulates = loop_with(
         "counts, totals = {}", "steps = [*map(step_size, range(1, 500))]; counts, totals = {}"
     )
@@ -140,7 +140,7 @@ def test_drawing_twice_costs_marks_beside_another_mistake(hw3, materials):
 def test_a_loop_that_never_ends_an_episode_is_stopped_at_once(hw3):
     endless = loop_with("if terminated or truncated", "if False")
     (run,) = hw3("cases").totals(0)
-    (outcome,) = run_all(endless, [run.for_loop(run.watched(), run.step_size())])
+    (outcome,) = run_all(endless, [run.for_loop(run.watched())])
     assert outcome.error.kind == Enough.__name__ and len(outcome.args[0].moves) == 3
 
 
