@@ -74,8 +74,8 @@ class Criteria:
     @pytest.mark.criterion("one-entry", supporting=True, mistake="changes-too-much")
     def test_one_entry(self, update, rng):
         """Nothing else changes, and no key is added."""
-        for step in (self.step(rng, terminal=terminal) for terminal in (False, True)):
-            (left,) = after(update, [step])
+        steps = [self.step(rng, terminal=terminal) for terminal in (False, True)]
+        for step, left in zip(steps, after(update, steps), strict=True):
             left["Q"][step["s"]][step["a"]] = step["Q"][step["s"]][step["a"]]
             assert close(left, step)
 

@@ -19,10 +19,15 @@ def case(rng, path, n, gamma=None, scale=1):
     return V, episode, n, rng.uniform(0.2, 0.45), rng.uniform(0.6, 0.85) if gamma is None else gamma
 
 
-def values(function, args, states):
+def values(function, cases, states):
     """Even after an exception, so that a fault at the end of the episode costs only that criterion."""
-    (outcome,) = run_all(function, [args])
-    return [outcome.args[0][s] for s in states]
+    return [[outcome.args[0][s] for s in states] for outcome in run_all(function, cases)]
+
+
+def tables(function, cases):
+    outcomes = run_all(function, cases)
+    assert not any(outcome.error for outcome in outcomes)
+    return [outcome.args[0] for outcome in outcomes]
 
 
 @pytest.mark.criterion("n-steps", weight=5, essential=True, mistake="wrong-arithmetic")
@@ -30,39 +35,41 @@ def test_n_steps(n_step_prediction, rng):
     """A target holds several rewards, as many as n asks for, and then an estimate."""
     V, episode, n, *rest = case(rng, "ABCDEFGH", 3)
 
-    def first(V=V, n=n, raised=""):
-        rewards = [(s, r + 100 * (s == raised)) for s, r in episode]
-        return values(n_step_prediction, (V, rewards, n, *rest), "A")
+    def varied(V=V, n=n, raised=""):
+        return V, [(s, r + 100 * (s == raised)) for s, r in episode], n, *rest
 
-    assert first() not in (first(raised="B"), first(n=5), first(V=dict.fromkeys(V, 100.0) | {"A": V["A"]}))
+    cases = [varied(), varied(raised="B"), varied(n=5), varied(V=dict.fromkeys(V, 100.0) | {"A": V["A"]})]
+    first, *others = values(n_step_prediction, cases, "A")
+    assert first not in others
 
 
 @pytest.mark.criterion("early", weight=3, mistake="wrong-arithmetic")
 def test_early(n_step_prediction, reference, rng):
     """An early visit's target is n discounted rewards and the discounted value n steps later."""
-    for n in (1, 2, 3, 4):
-        args = case(rng, "ABCDEFG", n)
-        got, right = (values(f, args, "ABC") for f in (n_step_prediction, reference.n_step_prediction))
-        assert close(got, right, SLACK)
+    cases = [case(rng, "ABCDEFG", n) for n in (1, 2, 3, 4)]
+    got, right = (values(f, cases, "ABC") for f in (n_step_prediction, reference.n_step_prediction))
+    assert close(got, right, SLACK)
 
 
 @pytest.mark.criterion("late", weight=4, mistake="n-step-boundary")
 def test_late(n_step_prediction, reference, rng, passed):
     """With n steps or fewer to go, the target is the return to the end of the episode."""
-    for path, n in (("ABCD", 2), ("ABCD", 3), ("ABC", 3), ("ABC", 10), ("A", 1), ("A", 2)):
-        V, *rest = case(rng, path, n, None if passed("early") else 1)
-        right = values(reference.n_step_prediction, (V, *rest), path[-n:])
-        n_step_prediction(V, *rest)
-        assert close([V[s] for s in path[-n:]], right, SLACK)
+    kinds = [("ABCD", 2), ("ABCD", 3), ("ABC", 3), ("ABC", 10), ("A", 1), ("A", 2)]
+    cases = [case(rng, path, n, None if passed("early") else 1) for path, n in kinds]
+    got, right = (tables(f, cases) for f in (n_step_prediction, reference.n_step_prediction))
+    for (path, n), V, right_V in zip(kinds, got, right, strict=True):
+        assert all(close(V[s], right_V[s], SLACK) for s in path[-n:])
 
 
 @pytest.mark.criterion("revisits", weight=2, supporting=True, mistake="n-step-revisits")
 def test_revisits(n_step_prediction, reference, rng, passed):
     """Every visit is updated, in order of time, from the table as it then stands."""
-    for path, n in (("ABACD", 2), ("ABBABACDE", 2), ("AABACD", 1)):
-        args = case(rng, path, n) if passed("early") else case(rng, path, len(path), gamma=1)
-        got, right = (values(f, args, "AB") for f in (n_step_prediction, reference.n_step_prediction))
-        assert close(got, right, SLACK)
+    cases = [
+        case(rng, path, n) if passed("early") else case(rng, path, len(path), gamma=1)
+        for path, n in (("ABACD", 2), ("ABBABACDE", 2), ("AABACD", 1))
+    ]
+    got, right = (values(f, cases, "AB") for f in (n_step_prediction, reference.n_step_prediction))
+    assert close(got, right, SLACK)
 
 
 @pytest.mark.criterion("tidy", supporting=True, mistake="changes-too-much")
@@ -80,11 +87,8 @@ def test_unusual_episodes(n_step_prediction, reference, rng, passed):
     ints, mixed, long = [3, 1, 0, 2, 0, 1], [(0, 1), 0, "exit", (0, 0), 0], rng.integers(5, size=30).tolist()
     kinds = [(ints, 2, 1), (ints, 2, 0), (mixed, 2, None, 1e-5), (mixed, 3, None, 1e12), (long, 5, None, -1)]
     if passed():
-        for V, *rest in (case(rng, *kind) for kind in kinds):
-            right = dict(V)
-            reference.n_step_prediction(right, *rest)
-            n_step_prediction(V, *rest)
-            assert close(V, right)
+        cases = [case(rng, *kind) for kind in kinds]
+        assert close(tables(n_step_prediction, cases), tables(reference.n_step_prediction, cases))
 
 
 def steps(rng, *endings, quiet=0):
@@ -99,9 +103,13 @@ def weights(agent, steps):
     return np.array(agent.w, dtype=float)
 
 
-def agrees(LinearTD, reference, walk, lam, gamma=0.7, tolerance=SLACK):
-    agent, right = (kind(len(walk[0][0]), 0.2, gamma, lam) for kind in (LinearTD, reference.LinearTD))
-    return close(weights(agent, walk), weights(right, walk), tolerance)
+def learner(kind, walk, lam, gamma=0.7, alpha=0.2):
+    return kind(len(walk[0][0]), alpha, gamma, lam)
+
+
+def agrees(LinearTD, reference, walk, lam):
+    agent, right = (learner(kind, walk, lam) for kind in (LinearTD, reference.LinearTD))
+    return close(weights(agent, walk), weights(right, walk), SLACK)
 
 
 @pytest.mark.criterion("trace", weight=5, essential=True, mistake="wrong-arithmetic")
@@ -159,8 +167,10 @@ def test_unusual_features(LinearTD, reference, rng, passed):
     walk = steps(rng, False, False, True, False, False, False, True)
     ints = [(np.rint(2 * x).astype(int), -3, np.rint(2 * y).astype(int), end) for x, _, y, end in walk]
     tiny, huge = ([(x[:1], scale * r, y[:1], end) for x, r, y, end in walk] for scale in (1e-5, -1e12))
+    # All are made before any learns, and the first stops in mid-episode, so that whatever they share shows.
+    cases = [(walk[:2], 0.9, 0.7, 0.35), (walk, 0.7, 0.9), (walk, 1, 0.0), (ints, 0.5, 1)]
+    cases += [(tiny, 0.5, 0.6), (huge, 0.9, 0.8)]
     if passed():
-        first, second = (LinearTD(2, 0.2, 0.7, 0.9) for _ in range(2))
-        assert close(weights(first, walk[:2]), weights(second, walk[:2]))
-        for case in ((walk, 0.7, 0.9), (walk, 1, 0.0), (ints, 0.5, 1), (tiny, 0.5, 0.6), (huge, 0.9, 0.8)):
-            assert agrees(LinearTD, reference, *case, tolerance=1e-9)
+        agents = [learner(LinearTD, *case) for case in cases]
+        for agent, case in zip(agents, cases, strict=True):
+            assert close(weights(agent, case[0]), weights(learner(reference.LinearTD, *case), case[0]))
