@@ -39,6 +39,15 @@ def test_a_fresh_repository_keeps_its_readme_and_its_ignored_files(tmp_path):
     assert {"*.log", "term/"} <= set((tmp_path / ".gitignore").read_text().splitlines())
 
 
+def test_git_goes_on_taking_new_files_in_the_folders_that_it_has(tmp_path):
+    (tmp_path / "lectures [2027]").mkdir()
+    (tmp_path / "lectures [2027]/one.tex").touch()
+    subprocess.run("git init -q && git add .", shell=True, cwd=tmp_path, check=True)
+    create_course(tmp_path)
+    asked = ["git", "check-ignore", "lectures [2027]/two.tex", "downloads/ann.ipynb"]
+    assert subprocess.check_output(asked, cwd=tmp_path, text=True) == "downloads/ann.ipynb\n"
+
+
 @pytest.mark.parametrize("name", ["course.toml", "solutions/hw1_updates.py"])
 def test_nothing_is_overwritten(tmp_path, name):
     (tmp_path / name).parent.mkdir(exist_ok=True)

@@ -61,9 +61,7 @@ def _upgrade(
     if changes := upgrade.changes():
         journal.apply(course.root, changes)
     if ".gitignore" in changes:
-        say(
-            "Added to .gitignore, so that git takes no roster or marks. List any other folder of yours there."
-        )
+        say("Added to .gitignore, so that git takes no new roster or marks.")
     for unit, outcome in outcomes.items():
         _tell(upgrade, unit, outcome)
         for name in sorted(unit.assignments & released) if outcome.changes else ():

@@ -1,7 +1,10 @@
 """A new course, copied from the one that ships with tdkit."""
 
 import os
+import re
 import secrets
+import shutil
+import subprocess
 from pathlib import Path
 
 import tomlkit
@@ -44,8 +47,7 @@ def create_course(root: Path, seed: int | None = None) -> Course:
     refuse_to_overwrite(root, ["course.toml", *files])
     root.mkdir(parents=True, exist_ok=True)
     root.chmod(0o700)
-    ignore = root / ".gitignore"
-    write_atomically(ignore, with_ignored(ignore.read_bytes() if ignore.exists() else None))
+    write_atomically(root / ".gitignore", gitignore_for(root))
     if not (root / "README.md").exists():
         write_atomically(root / "README.md", (TEMPLATE / "README.md.txt").read_bytes())
     for name, data in files.items():
@@ -53,11 +55,24 @@ def create_course(root: Path, seed: int | None = None) -> Course:
     return load_course(root)
 
 
-def with_ignored(gitignore: bytes | None) -> bytes:
+def gitignore_for(root: Path) -> bytes:
     """Ours come first, so that the lines which were there have the last word."""
-    if gitignore and _IGNORED.splitlines()[0].encode() in gitignore:
-        return gitignore
-    return b"\n".join(filter(None, [_IGNORED.encode(), gitignore]))
+    path = root / ".gitignore"
+    theirs = path.read_bytes() if path.exists() else b""
+    if _IGNORED.splitlines()[0].encode() in theirs:
+        return theirs
+    ours = _IGNORED.encode()
+    lines = (b"!/%s/\n" % re.sub(rb"[][*?\\]", rb"\\\g<0>", name) for name in _folders_in_git(root))
+    ours += b"".join(line for line in lines if line not in ours)
+    return b"\n".join(filter(None, [ours, theirs]))
+
+
+def _folders_in_git(root: Path) -> list[bytes]:
+    """A new file in one of these, such as next week's lecture, must not be silently left out of git."""
+    if not shutil.which("git"):
+        return []
+    files = subprocess.run(["git", "ls-files", "-z"], cwd=root, capture_output=True).stdout.split(b"\0")
+    return sorted({file.partition(b"/")[0] for file in files if b"/" in file})
 
 
 def refuse_to_overwrite(root: Path, names: list[str]) -> None:

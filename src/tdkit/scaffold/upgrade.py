@@ -8,7 +8,7 @@ import tomlkit
 from tdkit import __version__
 from tdkit.course import Course, bundled_course, load_course
 from tdkit.course.fingerprint import fingerprint, graded_content
-from tdkit.scaffold.course import with_ignored
+from tdkit.scaffold.course import gitignore_for
 from tdkit.scaffold.journal import Changes, name_for_copy
 from tdkit.scaffold.merging import Conflict, merge, same
 from tdkit.scaffold.shipped import ORIGINAL, Files, Shipped, original_of, read_files
@@ -143,7 +143,7 @@ class Upgrade:
             # Its rules let rosters, downloads and exported marks into git.
             if (ignore := self.course.root / ".gitignore").exists():
                 before[ignore.name] = ignore.read_bytes()
-            after[ignore.name] = with_ignored(before.get(ignore.name))
+            after[ignore.name] = gitignore_for(self.course.root)
         pairs = {name: (before.get(name), after.get(name)) for name in sorted(before | after)}
         return {name: pair for name, pair in pairs.items() if not same(*pair)}
 
