@@ -67,7 +67,7 @@ def telling_page(done: Feedback) -> Path:
         results = [mark.result for mark in standing.marks.values()]
         return sum(len(result.diagnosis.mistakes) for result in results if result.code and result.diagnosis)
 
-    return done.pages[max(done.summary.handed_in, key=named).student.id]
+    return done.pages[max(done.summary.report.handed_in, key=named).student.id]
 
 
 def _start_afresh(folder: Path) -> None:

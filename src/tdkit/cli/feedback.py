@@ -101,8 +101,8 @@ def say_top(summary: Summary) -> None:
     """The top of the class report."""
     report, spread = summary.report, summary.spread
     say(
-        f"{report.assignment}: {len(summary.handed_in)} handed in, {len(summary.missing)} missing, "
-        f"{count(summary.to_mark, 'written answer')} to mark"
+        f"{report.assignment}: {len(report.handed_in)} handed in, {len(report.missing)} missing, "
+        f"{count(report.to_mark, 'written answer')} to mark"
     )
     if spread:
         figures = f"lowest {spread.lowest:.0%}, median {spread.median:.0%}, highest {spread.highest:.0%}"

@@ -108,10 +108,7 @@ class Spread:
 @dataclass(frozen=True)
 class Summary:
     report: ClassStanding
-    handed_in: list[Standing]
     attention: list[Standing]
-    missing: list[Standing]
-    to_mark: int
     spread: Spread | None
     difficulties: list[Difficulty]
     mistakes: list[Group]
@@ -130,10 +127,7 @@ def summarise(report: ClassStanding) -> Summary:
     mistakes = _ranked(((m.id, m.label, m.section), m, c) for c in cases for m in c.diagnosis.mistakes)
     return Summary(
         report=report,
-        handed_in=handed_in,
         attention=[standing for standing in handed_in if standing.status == "attention"],
-        missing=report.missing,
-        to_mark=report.to_mark,
         spread=_spread(graded),
         difficulties=[_difficulty(question, counted) for question in report.questions],
         mistakes=mistakes,
