@@ -195,6 +195,17 @@ def test_new_points_carry_the_rubric_and_stop_a_score_on_the_old_scale(desk, she
     assert given(desk, "ben")[0] == 6
 
 
+@pytest.mark.parametrize("score", ["", "1.5"])
+def test_a_comment_does_not_put_an_old_score_on_the_new_scale(desk, sheets, score):
+    desk.mark("007", 1.5)
+    desk.edit("course.toml", "why_running = 2", "why_running = 8")
+    desk.grade()
+    desk.run("mark", "hw1", "--sheets", "Kim", "--csv", "--all")
+    desk.run("mark", "hw1", "--merge", fill(sheets / "kim.csv", score=score, comment="Good."))
+    desk.grade("--hand-scores", "scale")
+    assert given(desk)[:2] == (6, "Good.")
+
+
 def test_a_mended_prompt_keeps_the_mark_and_is_not_the_students_words(tmp_path):
     kit = small_kit(tmp_path / "course")
     (kit.root / "ana.ipynb").write_bytes(real_notebook(kit, why_running="It needs no list."))

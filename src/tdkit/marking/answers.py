@@ -55,7 +55,9 @@ class Answer:
         self, score: float | None, shares: dict[int, float] | None, comment: str, marker: str, moment: float
     ) -> HandMark:
         about = self.record.student.id, self.attempt, self.record.work, self.question.id, self.words
-        return HandMark(*about, True, score, self.given.extra_credit, comment, marker, moment, shares=shares)
+        # A new comment leaves the score on the scale that it was given on.
+        out_of = self.given.out_of if score in (None, self.given.score) else None
+        return HandMark(*about, True, score, self.given.extra_credit, comment, marker, moment, out_of, shares)
 
 
 def written_answers(book: AssignmentBook) -> dict[str, Answer]:

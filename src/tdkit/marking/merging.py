@@ -141,7 +141,6 @@ def _joined(marks: list[HandMark], given: HandMark) -> HandMark:
     return replace(
         marks[0],
         score=scored.score,
-        out_of=scored.out_of,
         shares=scored.shares,
         comment="\n".join(dict.fromkeys(mark.comment for mark in marks if mark.comment)) or given.comment,
         marker=" and ".join(dict.fromkeys(mark.marker for mark in marks)),
