@@ -139,6 +139,19 @@ def test_a_file_that_cannot_be_marked_tells_the_student_what_to_submit(container
     assert cause in results["output"] and "hw1-updates.ipynb" in results["output"]
 
 
+def test_a_broken_hidden_test_is_quoted_to_staff_alone(container):
+    tests = container.root / "source/course/autograder/hw1_updates/test_hidden.py"
+    sound = tests.read_text()
+    tests.write_text(f"{sound}\n\ndef test_broken(q_update):\n    assert False, 'secret'\n")
+    try:
+        results = container.submit({"hw1.ipynb": container.notebook()})
+        printed = container.start("source/run_autograder")
+    finally:
+        tests.write_text(sound)
+    assert results["extra_data"] == {"status": "fault"}
+    assert "secret" in printed and "secret" not in json.dumps(results)
+
+
 def test_there_is_a_result_even_if_the_grader_breaks(container):
     settings = container.root / "source/course/course.toml"
     sound = settings.read_bytes()

@@ -7,6 +7,7 @@ import pytest
 
 from tdkit.course.loading import load_materials
 from tdkit.handout import build_handout, fill_in, right_answers
+from tests.gradebook.desk import NAME, real_notebook, small_kit
 from tests.support import Kit
 
 STALE_ROW = """\
@@ -28,6 +29,18 @@ def kit(tmp_path_factory):
     (download / "samplebo_40118_9920032_hw1.ipynb").touch()
     kit.grades = kit.grade("hw1", download)
     return kit
+
+
+def test_a_broken_hidden_test_is_quoted_to_staff_alone(tmp_path):
+    kit = small_kit(tmp_path / "course")
+    (kit.root / "ana.ipynb").write_bytes(real_notebook(kit))
+    with (kit.root / "autograder/hw1_mean/test_hidden.py").open("a") as file:
+        file.write("\n\ndef test_broken(update_mean):\n    assert False, 'secret'\n")
+    kit.grade("hw1", "ana.ipynb")
+    kit.run("feedback", "hw1")
+    page = (kit.course.data / "feedback/ana" / NAME / f"{NAME}.html").read_text()
+    assert "not in your work" in page and "secret" not in page
+    assert "secret" in (kit.course.data / "reports" / f"{NAME}.html").read_text()
 
 
 def test_the_class_report_leads_to_a_real_diagnosis(kit, tab):

@@ -32,6 +32,7 @@ def main(source: Path, on_reference: bool) -> None:
     root = source.parent
     private = [source, *(root / name for name in ("results", "submission", "submission_metadata.json"))]
     result = _grade(materials.assignment, root / "submission", [path for path in private if path.exists()])
+    print(*result.attention, sep="\n")
     questions = [question.info for question in materials.questions.values()]
     report = results_json(materials.assignment.name, questions, result)
     write_atomically(root / "results" / "results.json", json.dumps(report, indent=1).encode())

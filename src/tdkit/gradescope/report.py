@@ -32,7 +32,8 @@ def results_json(assignment: str, questions: Sequence[QuestionInfo], result: Res
         tests += [_blanks(marked), *(_hidden(info, question) for info, question in marked)]
         tests += [_test("Notes", "\n".join(result.notes), "after_published")] if result.notes else []
     if not result.repeatable:
-        status, lines = "fault", [*result.attention, _FAULT]
+        # The causes may quote a hidden test, so they go to the output that only staff read.
+        status, lines = "fault", [_FAULT]
     elif result.attention:
         opening, advice = "Your submission could not be marked in full.", _RESUBMIT.format(name=assignment)
         status, lines = "attention", [opening, *result.attention, advice]
