@@ -1,7 +1,6 @@
 """Changes that take a statement, an expression or a variable from a right answer."""
 
 import ast
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -9,7 +8,7 @@ from itertools import pairwise
 from tdkit.mending import code as advice
 from tdkit.mending.alignment import Rewriter, aligned
 from tdkit.mending.code import Change, Code
-from tdkit.mending.donors import Donor, nodes_in, written_by
+from tdkit.mending.donors import Donor, Donors, nodes_in, pairs_in, written_by
 from tdkit.mending.outline import Outline, kind_of, likeness, renamed, tokens, wording
 from tdkit.mending.small_changes import expressions_in, operand, places, within
 
@@ -17,15 +16,11 @@ _LIKELIEST = 4
 
 
 class Borrower:
-    def __init__(self, code: Code, own: Outline, donors: list[Donor]) -> None:
+    def __init__(self, code: Code, own: Outline, donors: Donors) -> None:
         self._code = code
         self._own = own
         self._donors = donors
         self._rewriter = Rewriter(code, own.rows)
-        self._texts = [
-            text for text, _ in Counter(text for donor in donors for text in donor.texts).most_common()
-        ]
-        self.usual = {pair for donor in donors for row in donor.rows for pair in _pairs(row.text)}
 
     def differences(self, *sizes: int) -> Iterator[list[Change]]:
         """Sets of so many of its differences from a right answer that is laid out like it."""
@@ -35,19 +30,19 @@ class Borrower:
         """Each row replaced by one like it."""
         for row in self._own.rows:
             kinds = {kind_of(row.text)} | (set() if row.text.endswith(":") else {""})
-            for text in _likeliest((text for text in self._texts if kind_of(text) in kinds), row.text):
+            for text in _likeliest((text for text in self._donors.texts if kind_of(text) in kinds), row.text):
                 is_condition = kind_of(text) == "if"
                 new = f"{row.text.split()[0]} {text.partition(' ')[2]}" if is_condition else text
                 yield self._rewriter.rewriting(row, new, row.depth)
 
     def insertions(self) -> Iterator[Change]:
         has = {row.text for row in self._own.rows}
-        lacking = [text for text in self._texts if text not in has and not text.endswith(":")][
+        lacking = [text for text in self._donors.texts if text not in has and not text.endswith(":")][
             : 3 * _LIKELIEST
         ]
         guards = [
             f"{first.removeprefix('el')} {second}"
-            for donor in self._donors
+            for donor in self._donors.nearest
             for first, second in pairwise(donor.texts)
             if kind_of(first) == "if" and not second.endswith(":") and not {first, second} <= has
         ]
@@ -63,13 +58,13 @@ class Borrower:
         *others, last = [row for row in self._own.rows if row.text != "pass"] or self._own.rows
         first = (others or [last])[0].node
         start, stop = first.lineno - 1, self._rewriter.span(last)[1]
-        for donor in self._donors if self._code.starts_a_line(first) else ():
+        for donor in self._donors.nearest if self._code.starts_a_line(first) else ():
             lines = (self._code.indent_of(first) + "    " * row.depth + row.text for row in donor.rows)
             yield [Change(start, stop, ("\n".join(lines),), advice.REWRITE)]
 
     def expressions(self) -> Iterator[Change]:
         """A part replaced by one like it, or joined to what a right answer joins to such a part."""
-        whole = [text for text in self._parts if not text.isidentifier()]
+        whole = [text for text in self._donors.parts if not text.isidentifier()]
         for parent, node in expressions_in([self._own.function]):
             is_holder = node is getattr(parent, "func", None) or (
                 isinstance(parent, ast.Subscript) and node is parent.value
@@ -81,7 +76,7 @@ class Borrower:
 
     def variables(self) -> Iterator[list[Change]]:
         """A call is given a right answer's variable, such as a count, with the statements that keep it."""
-        for donor in self._donors:
+        for donor in self._donors.nearest:
             for call in (
                 node for row in donor.rows for node in nodes_in(row.text) if isinstance(node, ast.Call)
             ):
@@ -112,23 +107,12 @@ class Borrower:
 
     @cached_property
     def _aligned(self) -> list[list[Change]]:
-        return aligned(self._rewriter, self._donors)
-
-    @cached_property
-    def _parts(self) -> dict[str, ast.expr]:
-        nodes = (node for text in self._texts for node in nodes_in(text))
-        return {ast.unparse(node): node for node in nodes if isinstance(node, ast.expr)}
-
-    @cached_property
-    def _conditions(self) -> list[str]:
-        headers = [text.partition(" ")[2][:-1] for text in self._texts if kind_of(text) in ("if", "while")]
-        tests = [ast.unparse(node.test) for node in self._parts.values() if isinstance(node, ast.IfExp)]
-        return list(dict.fromkeys(headers + tests))[: 2 * _LIKELIEST]
+        return aligned(self._rewriter, self._donors.nearest)
 
     def _joined(self, node: ast.expr, parent: ast.AST) -> Iterator[str]:
         text = operand(node)
         if node is getattr(parent, "test", None):
-            for condition in self._conditions:
+            for condition in self._donors.conditions[: 2 * _LIKELIEST]:
                 yield from (
                     f"({condition}) or {text}",
                     f"{text} and not ({condition})",
@@ -136,7 +120,7 @@ class Borrower:
                 )
             return
         words = wording(ast.unparse(node))
-        for other in self._parts.values():
+        for other in self._donors.parts.values():
             if isinstance(other, ast.IfExp) and (
                 isinstance(parent, ast.stmt) or not isinstance(node, ast.Name)
             ):
@@ -166,7 +150,7 @@ _text = lru_cache(maxsize=1024)(ast.unparse)
 def oddness(code: Code, usual: set[tuple[str, str]], change: Change) -> int:
     """How many more pairs of words it leaves that no right answer has. Likely changes are below 0."""
     old = (line.text for line in code.lines[change.start : change.stop])
-    before, after = ({pair for text in side for pair in _pairs(text)} - usual for side in (old, change.new))
+    before, after = ({pair for text in side for pair in pairs_in(text)} - usual for side in (old, change.new))
     return len(after) - len(before)
 
 
@@ -175,7 +159,3 @@ def _likeliest(texts: Iterable[str], like: str) -> list[str]:
     return sorted((text for text in texts if text != like), key=lambda text: -likeness(wording(text), words))[
         :_LIKELIEST
     ]
-
-
-def _pairs(text: str) -> Iterator[tuple[str, str]]:
-    return pairwise(["^", *(word for word in tokens(text.partition("#")[0]) if word not in "()")])

@@ -2,13 +2,15 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from tdkit.mending.code import Code
-from tdkit.mending.outline import Outline, Row, likeness, renamed, tokens
+from tdkit.mending.outline import Outline, Row, kind_of, likeness, renamed, tokens
 
 _DONORS_USED = 6
 
@@ -44,9 +46,30 @@ class Donor:
         return [text for text in texts if self.foreign.isdisjoint(tokens(text))]
 
 
-def donors_for(own: Outline, question: str, right_answers: Sequence[str]) -> list[Donor]:
+class Donors:
+    """The few right answers that one function borrows from, and what they hold between them."""
+
+    def __init__(self, own: Outline, right_answers: Sequence[str]) -> None:
+        outlines = (outline_of(source, own.function.name) for source in right_answers)
+        self.nearest = _nearest(own, list(filter(None, outlines)))
+        counts = Counter(text for donor in self.nearest for text in donor.texts)
+        self.texts = [text for text, _ in counts.most_common()]
+        self.usual = {pair for donor in self.nearest for row in donor.rows for pair in pairs_in(row.text)}
+
+    @cached_property
+    def parts(self) -> dict[str, ast.expr]:
+        nodes = (node for text in self.texts for node in nodes_in(text))
+        return {ast.unparse(node): node for node in nodes if isinstance(node, ast.expr)}
+
+    @cached_property
+    def conditions(self) -> list[str]:
+        headers = [text.partition(" ")[2][:-1] for text in self.texts if kind_of(text) in ("if", "while")]
+        tests = [ast.unparse(node.test) for node in self.parts.values() if isinstance(node, ast.IfExp)]
+        return list(dict.fromkeys(headers + tests))
+
+
+def _nearest(own: Outline, outlines: list[Outline]) -> list[Donor]:
     """The nearest first. The first right answer, which is the reference, is always among them."""
-    outlines = [found for source in right_answers if (found := outline_of(source, question))]
     nearest = sorted(outlines, key=lambda other: -likeness(other.shape, own.shape))
     donors: list[Donor] = []
     for other in nearest[: 4 * _DONORS_USED] + outlines[:1]:
@@ -61,7 +84,9 @@ def donors_for(own: Outline, question: str, right_answers: Sequence[str]) -> lis
 
 def with_attributes_of(own: str, other: str) -> str:
     """Another's class, with each attribute called what the student calls the one that starts alike."""
-    ours, theirs = _attributes(own), _attributes(other)
+    if not (ours := _attributes(own)):
+        return other
+    theirs = _attributes(other)
     spare = [name for name in ours if name not in theirs]
     names: dict[str, str] = {}
     for name in (name for name in theirs if name not in ours):
@@ -81,6 +106,12 @@ def _attributes(source: str) -> dict[str, str]:
                 if isinstance(target, ast.Attribute):
                     found.setdefault(ast.unparse(target), getattr(value, "id", ""))
     return found
+
+
+@lru_cache(maxsize=4096)
+def pairs_in(line: str) -> frozenset[tuple[str, str]]:
+    """Of neighbouring words, whatever the brackets."""
+    return frozenset(pairwise(["^", *(word for word in tokens(line.partition("#")[0]) if word not in "()")]))
 
 
 def written_by(text: str) -> list[str]:

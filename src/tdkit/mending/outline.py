@@ -3,7 +3,7 @@
 import ast
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -12,6 +12,9 @@ from tdkit.mending.mutation import variables_of
 
 _TOKEN = re.compile(r"""\.?\w+|'[^']*'|"[^"]*"|[-+*/<>=!]=|\S""")
 _VARIABLE = re.compile(r"""'[^']*'|"[^"]*"|(?<![\w.])[A-Za-z_]\w*(?!\w|=[^=])""")
+
+Bag = frozenset[str]
+"""Marks, of which equal ones are numbered, so that a set can count them."""
 
 
 class Row(NamedTuple):
@@ -38,19 +41,20 @@ class Outline:
         return renamed(text, self._masks | {but: "IT"})
 
     @cached_property
-    def shape(self) -> Counter[object]:
-        return Counter(
-            mark for row in self.rows for mark in (*_marks(self.masked(row.text)), (row.depth, row.text[:3]))
-        )
+    def shape(self) -> Bag:
+        layout = [f"{row.depth}>{row.text[:3]}" for row in self.rows]
+        return _bag(layout + [mark for row in self.rows for mark in _marks(self.masked(row.text))])
 
     @cached_property
-    def roles(self) -> dict[str, Counter[object]]:
+    def roles(self) -> dict[str, Bag]:
         """For each variable, the surroundings in which it is used."""
-        return {
-            name: Counter(
-                mark for row in self.rows for mark in _marks(self.masked(row.text, name)) if "IT" in mark
-            )
+        texts = {
+            name: [self.masked(row.text, name) for row in self.rows if name in row.text]
             for name in self.locals
+        }
+        return {
+            name: _bag(mark for text in texts[name] for mark in _marks(text) if "IT" in mark)
+            for name in texts
         }
 
     def names_for(self, other: "Outline") -> dict[str, str]:
@@ -69,9 +73,9 @@ class Outline:
         }
 
 
-def likeness(one: Counter[Any], other: Counter[Any]) -> float:
-    shared = sum(min(count, other[key]) for key, count in one.items() if key in other)
-    return shared / (one.total() + other.total() - shared or 1)
+def likeness(one: Bag, other: Bag) -> float:
+    shared = len(one & other)
+    return shared / (len(one) + len(other) - shared or 1)
 
 
 def tokens(text: str) -> list[str]:
@@ -79,8 +83,8 @@ def tokens(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def wording(text: str) -> Counter[object]:
-    return Counter(_marks(text))
+def wording(text: str) -> Bag:
+    return _bag(_marks(text))
 
 
 def kind_of(text: str) -> str:
@@ -93,9 +97,13 @@ def renamed(text: str, names: Mapping[str, str]) -> str:
     return _VARIABLE.sub(lambda word: names.get(word[0], word[0]), text)
 
 
-def _marks(text: str) -> list[Any]:
+def _marks(text: str) -> list[str]:
     words = tokens(text)
-    return [tuple(words), *pairwise(["^", *words, "$"])]
+    return [" ".join(words), *map(" ".join, pairwise(["^", *words, "$"]))]
+
+
+def _bag(marks: Iterable[str]) -> Bag:
+    return frozenset(f"{number} {mark}" for mark, count in Counter(marks).items() for number in range(count))
 
 
 def _rows(block: list[ast.stmt], depth: int, lines: list[str]) -> Iterator[Row]:

@@ -10,7 +10,7 @@ from typing import Protocol
 from tdkit.mending import small_changes
 from tdkit.mending.borrowing import Borrower, oddness
 from tdkit.mending.code import MAX_LINES_CHANGED, Change, Code, goes_round, keeps_their_work
-from tdkit.mending.donors import donors_for, outline_of, with_attributes_of
+from tdkit.mending.donors import Donors, outline_of, with_attributes_of
 
 MAX_TRIES = 1500
 _BATCH, _BUILT_ON = 40, 3
@@ -40,8 +40,10 @@ class _Search:
         self._original = code
         self._question = question
         methods = [each.name for each in code.functions if each not in code.tree.body]
-        self._parts = [question] if outline_of(code.text, question) else methods
-        self._right_answers = [with_attributes_of(code.text, each) for each in right_answers]
+        names = [question] if outline_of(code.text, question) else methods
+        answers = [with_attributes_of(code.text, each) for each in right_answers]
+        self._donors = {name: Donors(own, answers) for name in names if (own := outline_of(code.text, name))}
+        self._usual = {pair for donors in self._donors.values() for pair in donors.usual}
         self._judge = judge
         self._tried = {code.text}
         self._order = count()
@@ -88,19 +90,18 @@ class _Search:
         ]
         streams: list[tuple[float, Candidates]] = [(1.5, small_changes.moves(code))]
         borrowers = [
-            Borrower(code, own, donors_for(own, name, self._right_answers))
-            for name in self._parts
+            Borrower(code, own, donors)
+            for name, donors in self._donors.items()
             if (own := outline_of(code.text, name)) and own.rows
         ]
         if not borrowers:
             return
-        if code is self._original and self._parts == [self._question]:
+        if code is self._original and self._question in self._donors:
             afresh = map(code.changed, borrowers[0].whole_bodies())
             self.afresh = [each for each in afresh if len(each.advice) <= MAX_LINES_CHANGED]
-        usual = {pair for borrower in borrowers for pair in borrower.usual}
 
         def likeliest(changes: Iterable[Change]) -> Candidates:
-            yield from ([change] for change in sorted(changes, key=partial(oddness, code, usual)))
+            yield from ([change] for change in sorted(changes, key=partial(oddness, code, self._usual)))
 
         streams += zip((0, 0.1, 0.3), map(likeliest, small), strict=True)
         # A change to `__init__` can make up for a later method's fault, so the last method comes first.
