@@ -1,11 +1,12 @@
 """A mend in words: the lines for the student, and the change itself for staff."""
 
 import difflib
+import re
 from collections.abc import Iterator, Sequence
 from keyword import iskeyword
 
 from tdkit.mending import code as wording
-from tdkit.mending.code import INDENTATION, INSERT, MOVE, REWRITE, Code
+from tdkit.mending.code import CONDITION, INDENTATION, INSERT, MOVE, REWRITE, Code
 from tdkit.mending.donors import outline_of
 from tdkit.mending.outline import tokens
 from tdkit.results import Excerpt, Fault, Mend
@@ -36,8 +37,8 @@ def describe(excerpts: Sequence[Excerpt], question: str, mended: Code) -> Mend:
         at = max(int(origin), 0)
         while origin % 1 and at and not original.lines[at].text.strip():
             at -= 1
-        if advice == REWRITE and not origin % 1 and "\n" not in mended.line_from(origin):
-            advice = _nearer_advice(original.lines[at].text, mended.line_from(origin))
+        if advice in (REWRITE, CONDITION) and not origin % 1 and "\n" not in mended.line_from(origin):
+            advice = _nearer_advice(original.lines[at].text, mended.line_from(origin)) or advice
         if not (origin % 1 and advice == MOVE and is_a_move):
             faults.setdefault(
                 at,
@@ -55,6 +56,9 @@ def _nearer_advice(old: str, new: str) -> str:
     before, after = ([word for word in _words(text) if word not in "()"] for text in (old, new))
     edits = [edit for edit in _edits(before, after) if edit[0] != "equal"]
     kinds = {tag for tag, *_ in edits}
+    changed = " ".join(word for _, gone, come in edits for word in gone + come)
+    if re.fullmatch(r"[-+] 1|[\d. ]+", changed):
+        return wording.NUMBER
     if after and kinds in ({"insert"}, {"delete"}):
         return wording.TOO_LITTLE if kinds == {"insert"} else wording.TOO_MUCH
     match edits:
@@ -66,7 +70,7 @@ def _nearer_advice(old: str, new: str) -> str:
             return wording.NAME
         case [("replace", [gone], [come])] if not (gone + come).strip("+-*/<>=!%"):
             return wording.OPERATOR
-    return REWRITE
+    return ""
 
 
 def _words(line: str) -> Sequence[str]:

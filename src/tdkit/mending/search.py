@@ -107,7 +107,7 @@ class _Search:
         # A change to `__init__` can make up for a later method's fault, so the last method comes first.
         for turn, borrower in enumerate(reversed(borrowers)):
             streams += [
-                (turn + 0.2, borrower.differences(1)),
+                (turn - 0.2, borrower.differences(1)),
                 (turn + 0.4, likeliest(borrower.statements())),
                 (turn + 0.5, likeliest(borrower.expressions())),
                 (turn + 1.2, borrower.variables()),
