@@ -33,6 +33,17 @@ def restamped(draft, stamp):
     return re.sub(r"tdkit-handout:[\w-]+:\w+", stamp, draft.text()).encode()
 
 
+def with_prompt(name, edit):
+    draft = Draft()
+    prompt = draft.cells[draft.index(name) - 1]
+    prompt["source"] = edit(prompt["source"])
+    return draft
+
+
+def swap_letters(text):
+    return text.replace("**a.**", "\0").replace("**b.**", "**a.**").replace("\0", "**b.**")
+
+
 def unstamped_with_other_numbers():
     draft = Draft()
     prompt = draft.cells[draft.index("td0_by_hand") - 1]
@@ -100,6 +111,8 @@ FULL_MARKS = {
     "pauses": lambda: (Draft().q_does("import time\ntime.sleep(0.5)"), ""),
     "saved-flood-of-dicts": lambda: (with_output("{}[]" * 1_100_000), ""),
     "indented-scratch": lambda: (Draft().after("q_update", "    raise KeyError('mine')"), "KeyError"),
+    "option-corrected": lambda: (with_prompt("positive_error", lambda text: text.replace("The", "Teh")), ""),
+    "working-below-prompt": lambda: (with_prompt("td0_by_hand", lambda text: f"{text}\n\n1.25 * 7"), ""),
     "metadata-stripped": lambda: (Draft().stripped(), ""),
     "answer-in-new-cell": lambda: (Draft().blank("q_update").after("q_update", RIGHT_Q), ""),
     "function-moved": lambda: (Draft().without("q_update").at_end(RIGHT_Q), ""),
@@ -211,6 +224,11 @@ ATTENTION = {
     "same-names-other-assignment": lambda: (restamped(Draft(), "tdkit-handout:hw9:0123456789ab"), "hw9"),
     "other-term": lambda: (restamped(Draft(), "tdkit-handout:hw1-updates:0123456789ab"), "another term"),
     "other-term-unstamped": lambda: (unstamped_with_other_numbers(), "another term"),
+    "older-letters": lambda: (with_prompt("positive_error", swap_letters), "older handout"),
+    "older-words-and-numbers": lambda: (
+        with_prompt("td0_by_hand", lambda text: re.sub(r"= (\d+)", r"= 9\1", text) + " Go on."),
+        "older handout",
+    ),
     "unrelated": lambda: (Draft({"cells": []}).at_end("print(1)"), "none of the questions"),
     "empty": lambda: (b"", "empty"),
     "cut-off": lambda: (bytes(Draft())[:9000], "cut off"),

@@ -12,6 +12,7 @@ from tdkit.wording import words
 
 _PLACEHOLDER = re.compile(r"\{\{\s*\w+\s*\}\}")
 _NUMBER = re.compile(rf"[-\N{{MINUS SIGN}}]?\d+(?:\.\d+)?|{_PLACEHOLDER.pattern}")
+_OPTION = re.compile(r"(?m)^- \*\*([a-z])\.\*\* (.*)")
 _OPENING = 60
 _LETTERS_OF_A_QUOTE = 30
 _WORDS_OF_A_CORRECTION = 3
@@ -117,9 +118,22 @@ class Provided:
         if not (original and original.by_term) or cell.source == original.source or "{{" in cell.source:
             return False
         theirs, ours = _NUMBER.findall(cell.source), _NUMBER.findall(original.source)
-        return (
-            len(theirs) == len(ours) and theirs != ours and _wording(cell.source) == _wording(original.source)
-        )
+        if len(theirs) == len(ours) and _wording(cell.source) == _wording(original.source):
+            return theirs != ours
+        # The words differ too. A student adds numbers, and a correction leaves the drawn ones as they are.
+        drawn = Counter(ours) - Counter(_NUMBER.findall(original.template))
+        is_redrawn = bool(drawn - Counter(theirs) and Counter(theirs) - Counter(ours))
+        return is_redrawn or _is_relettered(cell.source[:_MAX_TEXT], original.source)
+
+
+def _is_relettered(theirs: str, ours: str) -> bool:
+    """One of their options is more like another letter's than its own."""
+    options = {letter: set(words(text)) for letter, text in _OPTION.findall(ours)}
+    for letter, text in dict(reversed(_OPTION.findall(theirs))).items():
+        distances = {other: len(held.symmetric_difference(words(text))) for other, held in options.items()}
+        if letter in distances and distances[letter] > min(distances.values()):
+            return True
+    return False
 
 
 def _was_corrected(line: str, text: str) -> bool:
