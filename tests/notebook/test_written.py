@@ -125,3 +125,11 @@ def test_a_pasted_picture_is_theirs_even_if_the_handout_has_one_of_that_name():
         draft = Draft().answer(WRITTEN, text, attachments=attachments)
         found = find_written_answers(read_notebook("", bytes(draft)), knowing)[WRITTEN]
         assert len(found.pictures) == pictures and bool(found.text) == bool(pictures)
+
+
+def test_a_long_experiment_reaches_the_marker_whole():
+    draft = with_a_plot(Draft())
+    plot = next(cell for cell in draft.cells if cell.get("outputs"))
+    plot["source"] += "\nruns = 1" * 2000 + "\nthe_end = True"
+    found = find_written_answers(read_notebook("", bytes(draft)), provided())[WRITTEN]
+    assert "the_end" in found.text and found.pictures

@@ -97,8 +97,7 @@ class _Search:
             return self._text_in(cell)
         if cell.source.split() in ([], question.cell.source.split()):
             return ""
-        code = cell.source[: MAX_ANSWER_CHARACTERS // 4]
-        return f"````python\n{code}\n````\n\n{self._pictures.drawn_by(cell)}"
+        return f"````python\n{cell.source}\n````\n\n{self._pictures.drawn_by(cell)}"
 
     def _text_in(self, cell: Cell) -> str:
         return self._pictures.attached_to(cell, self._provided.students_text(cell))
