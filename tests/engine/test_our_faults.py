@@ -51,6 +51,14 @@ def test_a_broken_list_of_mistakes_costs_only_the_names(kit, two_students, fault
     assert 0 < mark["score"] < 22 and mark["counter_examples"]
 
 
+def test_a_fault_in_explaining_keeps_the_mark_and_its_message_to_itself(kit, two_students):
+    breaking = "import tdkit.grading.explaining as it\nit.Explainer.explain = lambda *_: {}['a hidden case']"
+    add(kit, HIDDEN, f"\n{breaking}\n")
+    student = kit.grade("hw1", two_students)["bo"]
+    assert 0 < student["questions"]["q_update"]["score"] < 22
+    assert "KeyError (test_hidden.py" in said(student) and "a hidden case" not in said(student)
+
+
 def test_a_test_file_that_cannot_be_loaded_is_one_line(kit, two_students):
     add(kit, HIDDEN, "\ndef broken(:\n")
     (line,) = kit.run("grade", "hw1", two_students, ok=False).stderr.splitlines()

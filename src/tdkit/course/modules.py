@@ -66,9 +66,10 @@ def time_limit(seconds: float) -> Iterator[None]:
         signal.signal(signal.SIGVTALRM, before)
 
 
-def describe_fault(error: BaseException) -> str:
-    """An error in staff code, on one line, with the place that raised it."""
-    text = " ".join(f"{type(error).__name__}: {error}".split())[:300]
+def describe_fault(error: BaseException, *, to_a_student: bool = False) -> str:
+    """An error in staff code, on one line, with the place that raised it. Its message may quote a test."""
+    kind = type(error).__name__
+    text = kind if to_a_student else " ".join(f"{kind}: {error}".split())[:300]
     frames = traceback.extract_tb(error.__traceback__)
     ours = [frame for frame in frames if {"autograder", "solutions"} & set(Path(frame.filename).parts)]
     if isinstance(error, SyntaxError) or not frames:

@@ -277,7 +277,7 @@ class SubmissionGrader:
             result.repeatable = False
             result.notes.append(
                 f"The mark for {mark.id} stands, but a fault of ours kept it from being explained: "
-                + describe_fault(error)
+                + describe_fault(error, to_a_student=True)
             )
 
 
