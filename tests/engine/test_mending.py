@@ -51,8 +51,8 @@ def told(*body):
         (["t = 0", "for x in xs:", "    t += x * x", "    return t"], {5: "has the wrong indentation"}),
         (["for x in xs:", "    t += x * x", "return t"], {1: "needs a new line after it"}),
         (
-            ["t = 0", "for x in xs:", "    t += x * x + 1", "return t"],
-            {4: "needs another constant, or is out by one"},
+            ["return sum(x * x for x in xs) + 1"],
+            {2: "needs another constant, or is out by one"},
         ),
         (["return len(xs)"], {2: "needs to be written differently"}),
     ],
