@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.bench import ENVIRONMENT, Bench, median_of_five, print_table, timed
-from benchmarks.peers.runs import Cost, Passes, run_nbgrader, run_otter
+from benchmarks.peers.runs import Passes, run_nbgrader, run_otter
 from tdkit.course.materials import Materials
 from tdkit.grading import grade_all
 from tdkit.results import Submission
@@ -44,10 +44,19 @@ def beside_the_peers(bench: Bench) -> None:
             on_one = timed(bench.new_course(), "tdkit", "grade", assignment, folder, one_core=True).seconds
             peers = [f"{peer.at(size):.0f} s, {peer.at(size) / on_all:.0f}x" for peer in (nbgrader, otter)]
             rows.append([f"{assignment}, {size:,}", on_all, on_one, *peers])
-            if assignment == "hw1":
-                others += _afterwards(course, folder, size, on_all, feedback)
-            if size == sizes[0]:
-                others.append(_after_mending_a_test(course, materials, on_all))
+            if size != sizes[0]:
+                others += _afterwards(course, folder, size, on_all)
+                continue
+            reports = timed(course, "tdkit", "feedback", assignment).seconds
+            others.append(
+                _compared(
+                    f"`feedback` {assignment}, {size}",
+                    reports,
+                    "nbgrader generate_feedback",
+                    feedback.at(size),
+                )
+            )
+            others.append(_after_mending_a_test(course, materials, on_all))
         one = timed(bench.new_course(), "tdkit", "grade", assignment, sample[0]).seconds
         others.append(
             _compared(f"one {assignment} submission, cold", one, "nbgrader autograde", nbgrader.first)
@@ -74,12 +83,7 @@ def _passes(report: str) -> Passes:
     }
 
 
-def _afterwards(
-    course: Path, folder: Path, size: int, first_run: float, feedback: Cost
-) -> list[list[object]]:
-    if size < 1000:
-        ours = timed(course, "tdkit", "feedback", "hw1").seconds
-        return [_compared(f"`feedback`, {size}", ours, "nbgrader generate_feedback", feedback.at(size))]
+def _afterwards(course: Path, folder: Path, size: int, first_run: float) -> list[list[object]]:
     their_help = median_of_five(course, "nbgrader", "--help")
     student = min(folder.iterdir()).stem
     again = {"the same folder": [folder], "no path": []}
