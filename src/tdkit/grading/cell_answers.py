@@ -4,16 +4,18 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from tdkit.course.materials import Question
-from tdkit.diagnosis.common import SYNTAX_ERROR
-from tdkit.grading.differences import difference_behind
 from tdkit.grading.execution import Execution
-from tdkit.grading.missing_answers import NeedsAttention, site_of
+from tdkit.grading.missing_answers import (
+    MAX_EXCERPT_CHARACTERS,
+    MAX_EXCERPTS,
+    check_errors,
+    site_of,
+    syntax_error,
+)
 from tdkit.notebook.document import Notebook
 from tdkit.notebook.program import Program
 from tdkit.notebook.provided import Provided
-from tdkit.results import Diagnosis, ErrorSite, Excerpt, QuestionResult
-
-_MAX_EXCERPTS, _MAX_EXCERPT_CHARACTERS = 20, 10_000
+from tdkit.results import Diagnosis, Excerpt, QuestionResult
 
 
 @dataclass(frozen=True)
@@ -57,10 +59,10 @@ def describe_cell_answer(
     needed = program.needed_for(names)
     suspects = [each for each in program.statements if each.cell in answer.cells or each in needed]
     mark.code = [
-        Excerpt(each.cell, each.statement.line, each.statement.text[:_MAX_EXCERPT_CHARACTERS])
+        Excerpt(each.cell, each.statement.line, each.statement.text[:MAX_EXCERPT_CHARACTERS])
         for each in suspects
         if each.origin == "student" and each.cell in answer.cells
-    ][-_MAX_EXCERPTS:]
+    ][-MAX_EXCERPTS:]
     if is_right:
         return
     if answer.is_untouched and not mark.score:
@@ -68,14 +70,9 @@ def describe_cell_answer(
         mark.notes.append("No answer was found: its cell is still as it was handed out.")
         return
     errors = [error for each in suspects if (error := execution.errors.get(each))]
-    for lack in filter(None, map(difference_behind, errors)):
-        raise NeedsAttention(f"{mark.id} {lack}.")
+    check_errors(mark.id, errors)
     mark.notes += [f"{each.where} {execution.stops[each]}." for each in suspects if each in execution.stops]
-    for cell, broken in program.broken:
-        if cell in answer.cells:
-            line = program.line(cell, broken.error_line)
-            site = ErrorSite("SyntaxError", broken.message[:300], cell, broken.error_line, line)
-            mark.diagnosis = Diagnosis([SYNTAX_ERROR], error=site, behaviour=SYNTAX_ERROR.id)
-            return
-    if errors:
+    if broken := [(cell, lines) for cell, lines in program.broken if cell in answer.cells]:
+        mark.diagnosis = syntax_error(program, *broken[0])
+    elif errors:
         mark.diagnosis = Diagnosis(error=site_of(errors[-1], program))

@@ -2,6 +2,7 @@
 
 import platform
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from tdkit.authoring import Raised
@@ -9,9 +10,10 @@ from tdkit.diagnosis.common import SYNTAX_ERROR, mistakes_behind
 from tdkit.grading.differences import difference_behind, may_be_newer_syntax
 from tdkit.grading.execution import Execution
 from tdkit.notebook.program import CellStatement, Program
+from tdkit.notebook.repairs import Broken
 from tdkit.results import Diagnosis, ErrorSite, Excerpt, QuestionResult
 
-_MAX_EXCERPTS, _MAX_EXCERPT_CHARACTERS, _MAX_COMMENTS = 20, 10_000, 40
+MAX_EXCERPTS, MAX_EXCERPT_CHARACTERS, _MAX_COMMENTS = 20, 10_000, 40
 _LOADS_CODE = re.compile(r"\bexec\(|run_line_magic\(.run\b|import \*")
 
 
@@ -32,8 +34,8 @@ def excerpts(program: Program, name: str) -> list[Excerpt]:
     }
     if not binders and (found := program.broken_answer(name)):
         pieces[found[0], found[1].line] = found[1].text
-    shown = sorted(pieces.items())[-_MAX_EXCERPTS:]
-    return [Excerpt(cell, line, text[:_MAX_EXCERPT_CHARACTERS]) for (cell, line), text in shown]
+    shown = sorted(pieces.items())[-MAX_EXCERPTS:]
+    return [Excerpt(cell, line, text[:MAX_EXCERPT_CHARACTERS]) for (cell, line), text in shown]
 
 
 def comments_beside(code: list[Excerpt], program: Program) -> list[str]:
@@ -46,12 +48,23 @@ def site_of(error: Raised, program: Program) -> ErrorSite:
     return ErrorSite(error.kind[:40], error.message[:300], cell, line, program.line(cell, line))
 
 
+def syntax_error(program: Program, cell: int, broken: Broken) -> Diagnosis:
+    line = program.line(cell, broken.error_line)
+    site = ErrorSite("SyntaxError", broken.message[:300], cell, broken.error_line, line)
+    return Diagnosis([SYNTAX_ERROR], error=site, behaviour=SYNTAX_ERROR.id)
+
+
+def check_errors(name: str, errors: Iterable[Raised | None]) -> None:
+    for error in filter(None, errors):
+        if lack := difference_behind(error):
+            raise NeedsAttention(f"{name} {lack}.")
+
+
 def check_nothing_lacking(
     execution: Execution, name: str, error: Raised | None = None, *, misses_a_name: bool = False
 ) -> None:
     """An answer that fails for want of something that the student's own computer has may well be right."""
-    if error and (lack := difference_behind(error)):
-        raise NeedsAttention(f"{name} {lack}.")
+    check_errors(name, [error])
     fullest = execution.readings.second[-1]
     suspects: list[CellStatement] = []
     for program in (execution.program, fullest):
@@ -80,9 +93,7 @@ def _blame_surroundings(
     execution: Execution, name: str, suspects: list[CellStatement], cells: set[int]
 ) -> None:
     """Looks at what these statements raised, and at lines that we cannot read: theirs, or in these cells."""
-    for error in filter(None, map(execution.errors.get, suspects)):
-        if lack := difference_behind(error):
-            raise NeedsAttention(f"{name} {lack}.")
+    check_errors(name, map(execution.errors.get, suspects))
     program = execution.readings.second[-1]
     names = {name, *(used for each in suspects for used in each.statement.uses)}
     for cell, broken in program.broken:
@@ -117,10 +128,7 @@ def explain_absence(execution: Execution, result: QuestionResult, *, is_function
             result.diagnosis = Diagnosis(mistakes_behind(error), error=site_of(error, program))
             return
     if found := program.broken_answer(name):
-        cell, broken = found
-        line = program.line(cell, broken.error_line)
-        site = ErrorSite("SyntaxError", broken.message[:300], cell, broken.error_line, line)
-        result.diagnosis = Diagnosis([SYNTAX_ERROR], error=site, behaviour=SYNTAX_ERROR.id)
+        result.diagnosis = syntax_error(program, *found)
         return
     result.answered = False
     result.notes.append(f"No answer was found: {name} is missing, or is still as it was handed out.")

@@ -23,7 +23,7 @@ def questions_seen(
 ) -> dict[str, Question]:
     """The questions to mark by. The result gets the ids that they are for, and their prompts."""
     usual = personal.materials.questions
-    if not (personal.materials.assignment.settings.personal):
+    if not personal.materials.assignment.settings.personal:
         return usual
     seen = {id: personal.questions(personal.sheet(personal.variant_for(id))) for id in _ids_in(readings)}
     keyed = [name for name, question in usual.items() if not isinstance(question.answer, Written | None)]
