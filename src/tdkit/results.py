@@ -14,6 +14,8 @@ from msgspec.structs import force_setattr, replace
 Kind = Literal["code", "number", "choice", "written"]
 PICTURE = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+")
 """The only pictures that are kept and shown. An SVG could hold a script."""
+OUR_FAULT = ", not in the student's work: "
+"""What follows this in a cause for attention is for staff alone: it may quote a hidden test."""
 Edit = tuple[tuple[str, str], ...]
 """Replacements in a reference's source, all made at once."""
 

@@ -16,7 +16,16 @@ from msgspec.structs import replace
 
 from tdkit.course import Assignment
 from tdkit.errors import UserError
-from tdkit.results import Diagnosis, QuestionResult, QuizOrder, QuizQuestion, Result, Submission, WrongAnswer
+from tdkit.results import (
+    OUR_FAULT,
+    Diagnosis,
+    QuestionResult,
+    QuizOrder,
+    QuizQuestion,
+    Result,
+    Submission,
+    WrongAnswer,
+)
 
 # Enough in hand that a worker is not left idle while the caller stores results.
 _QUEUE_DEPTH = 4
@@ -32,7 +41,7 @@ def undetermined(assignment: Assignment, reason: str) -> Result:
 
 
 def our_fault(assignment: Assignment, what: str) -> Result:
-    result = undetermined(assignment, f"A fault in tdkit or our tests, not in the student's work: {what}")
+    result = undetermined(assignment, f"A fault in tdkit or our tests{OUR_FAULT}{what}")
     result.repeatable = False
     return result
 

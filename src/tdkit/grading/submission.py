@@ -35,7 +35,7 @@ from tdkit.grading.values import mark_value
 from tdkit.notebook.choosing import ParsedNotebook, Ungradable, choose_notebook
 from tdkit.notebook.program import CellStatement, Program
 from tdkit.notebook.provided import Provided
-from tdkit.results import Diagnosis, QuestionResult, Result, Submission
+from tdkit.results import OUR_FAULT, Diagnosis, QuestionResult, Result, Submission
 from tdkit.sandbox.calls import Stopped
 from tdkit.sandbox.protocol import Value
 
@@ -295,7 +295,7 @@ def _attending(result: Result, mark: QuestionResult) -> Iterator[None]:
         if isinstance(reason, TestFault):
             result.repeatable = False
             result.broken_tests.append(reason.test)
-            result.attention.append(f"A fault in our tests of {mark.id}, not in the student's work: {reason}")
+            result.attention.append(f"A fault in our tests of {mark.id}{OUR_FAULT}{reason}")
         else:
             result.attention.append(str(reason))
 

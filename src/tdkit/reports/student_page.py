@@ -1,14 +1,10 @@
 """One student's report. It leads with what there is to learn, and says each thing once."""
 
-import re
 from dataclasses import dataclass, field
 
 from tdkit.reports.layout import render_page
-from tdkit.results import Diagnosis, Fault, Mistake
+from tdkit.results import OUR_FAULT, Diagnosis, Fault, Mistake
 from tdkit.standings import ClassStanding, Mark, Standing
-
-# The error that follows may quote a hidden test, or the reference.
-_OUR_FAULT = re.compile(r", not in the student's work: .*", re.DOTALL)
 
 
 @dataclass
@@ -76,7 +72,7 @@ def student_page(report: ClassStanding, standing: Standing) -> bytes:
         assignment=report.assignment,
         title=report.title,
         standing=standing,
-        attention=[_OUR_FAULT.sub(", not in your work.", cause) for cause in standing.attention],
+        attention=list(map(_for_the_student, standing.attention)),
         entries=entries,
         lessons=lessons,
         blank=[entry for entry in entries if entry.lost and not entry.mark.result.answered],
@@ -126,3 +122,8 @@ def _explain_once(entries: list[Entry]) -> None:
                 entry.hints.append(mistake)
             else:
                 entry.same_as = earlier
+
+
+def _for_the_student(cause: str) -> str:
+    opening, is_ours, _ = cause.partition(OUR_FAULT)
+    return f"{opening}, not in your work." if is_ours else cause

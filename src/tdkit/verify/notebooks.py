@@ -14,7 +14,7 @@ from tdkit.course.samples import Sample, load_samples
 from tdkit.grading import grade_all
 from tdkit.handout import build_handout, fill_in, leaks, notebook_bytes, right_answers
 from tdkit.handout.building import Notebook
-from tdkit.results import QuestionResult, Result, Submission
+from tdkit.results import OUR_FAULT, QuestionResult, Result, Submission
 from tdkit.verify.proof import Proof
 
 _STYLES, _WRONG = "right styles earn full marks", "wrong samples lose marks, and are named"
@@ -74,7 +74,7 @@ def faults_of_solution(materials: Materials, handout: Notebook) -> list[str]:
         for mark in result.questions
         if mark.score is not None and _lost(mark) and materials.questions[mark.id].info.kind != "written"
     )
-    return [*(text.rpartition("not in the student's work: ")[2] for text in result.attention), *lost]
+    return [*(text.rpartition(OUR_FAULT)[2] for text in result.attention), *lost]
 
 
 def prove_handout(materials: Materials) -> Proof:
