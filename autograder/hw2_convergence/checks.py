@@ -16,6 +16,7 @@ from tdkit.authoring import Function, Outcome, close, is_number, repeat, run_all
 
 _ROUNDING = 0.02
 """How far rounding to two decimals, on each of a few steps, can move a result."""
+_SINGLE_PRECISION = 1e-5
 
 
 @dataclass(frozen=True)
@@ -112,13 +113,12 @@ def on_course(trial: Trial) -> bool:
 
 
 def _but_for_rounding(got: Any, right: Any) -> bool:
-    """Whether every number is right, or near it and cut short. A wrong formula gives all its digits."""
-    if close(got, right):
+    """Whether each number is right in single precision, or near and cut short, as no wrong formula's is."""
+    if close(got, right, _SINGLE_PRECISION):
         return True
     if isinstance(right, dict):
         return got.keys() == right.keys() and all(_but_for_rounding(got[key], right[key]) for key in right)
     if isinstance(right, list):
         is_sequence = isinstance(got, list | tuple | np.ndarray)
         return is_sequence and len(got) == len(right) and all(map(_but_for_rounding, got, right))
-    is_near = is_number(got) and abs(got - right) < _ROUNDING
-    return is_near and float(got) in (round(float(got), 8), float(np.float32(got)))
+    return is_number(got) and abs(got - right) < _ROUNDING and float(got) == round(float(got), 8)

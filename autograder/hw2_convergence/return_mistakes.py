@@ -78,7 +78,8 @@ RETURNS_INSIDE_LOOP = Mistake(
         for one in ("rewards[0]", "rewards[-1]")
         for none in ("None", "0")
     ]
-    + [("iterates.append($x)", "iterates.append($x)\nbreak"), ("for s in P:", "for s in list(P)[:1]:")],
+    + [("return iterates", last) for last in ("    return iterates", "    return iterates\n    return [x0]")]
+    + [("for s in P:", "for s in list(P)[:1]:")],
 )
 FAILS_ON_EMPTY_LIST = Mistake(
     "fails-on-empty-list",
