@@ -119,5 +119,9 @@ SAME_EVERY_TIME = Mistake(
     "A generator that is seeded inside the function starts again each time. Use the one that you are given.",
     sections.EXPLORING,
     "Seeds a generator of its own",
-    edits=[("rng", f"np.random.default_rng({seed})") for seed in (0, 42)],
+    edits=[
+        way
+        for made in ("np.random.default_rng(0)", "np.random.default_rng(42)")
+        for way in (("rng", made), (f"if {EXPLORES}", f"rng = {made}\n    if {EXPLORES}"))
+    ],
 )

@@ -46,6 +46,7 @@ def trials(seed):
     rng = np.random.default_rng(seed)
     low, high = rng.uniform(1, 4), rng.uniform(5, 9)
     spread = {action: low + action / 10 for action in range(7)}
+    three = {0: low, 1: high, 2: low / 2}
     wide = {action: low - action for action in range(16)}
     return {
         "ties": [
@@ -53,7 +54,7 @@ def trials(seed):
             Trial(dict.fromkeys(range(2), 0), 0.0, 60),
         ],
         "exploring": [
-            Trial({0: low, 1: high, 2: low / 2}, 1.0, 90),
+            Trial(three, 1.0, 90),
             Trial({0: high, 1: low}, rng.uniform(0.7, 0.8), 200),
             Trial(wide, 1.0, 160),
             Trial({**spread, 3: high}, rng.uniform(0.4, 0.5), 300),
@@ -68,6 +69,9 @@ def trials(seed):
             Trial(wide, rng.uniform(0.031, 0.039), 800),
             Trial(wide, rng.uniform(0.931, 0.939), 2000),
             Trial(wide, rng.uniform(0.331, 0.339), 4000),
+            # A draw in whole percents explores far too often at the first rate, or never at the second.
+            Trial(three, 1e-5, 1200),
+            Trial(three, 0.009, 300),
         ],
     }
 

@@ -90,6 +90,10 @@ def test_shares_pass_any_right_answer_and_fail_a_rate_that_is_out_by_hundredths(
     for rate in (lambda e: e + 0.03, lambda e: e - 0.03, lambda e: 0.95 * e, lambda e: round(e, 1)):
         with pytest.raises(AssertionError):
             check(exploring_at(rate))
+    with pytest.raises(AssertionError):
+        check(lambda values, epsilon, rng: right(values, float(rng.integers(100) < 100 * epsilon), rng))
+    with pytest.raises(AssertionError):
+        check(lambda values, epsilon, rng: right(values, float(rng.integers(1, 101) <= 100 * epsilon), rng))
 
 
 def test_any_spare_calls_leave_a_right_loop_right(hw3, materials):
