@@ -1,4 +1,7 @@
-"""Reference answers to hw3: acting, learning to act, and measuring what was learned."""
+"""Reference answers to hw3: acting, learning to act, and measuring what was learned.
+
+The notebook promises a row for every state. Each `assert` keeps other tables out of the counter-examples.
+"""
 
 import math
 import statistics
@@ -36,6 +39,7 @@ def q_learning(
         while True:
             a = choose(Q[s])
             s_next, r, terminated, truncated, _ = env.step(a)
+            assert Q[s_next]
             total += r
 
             # A time limit ends the episode, but only a terminal state has no future.
@@ -61,6 +65,7 @@ def sarsa(
         total = 0.0
         while True:
             s_next, r, terminated, truncated, _ = env.step(a)
+            assert Q[s_next]
             total += r
 
             if terminated:
@@ -82,6 +87,7 @@ def sarsa(
 def learn_from_log(Q: Table, log: Sequence[Step], step_size: StepSize, gamma: float) -> None:
     updates: dict[tuple[Hashable, Action], int] = {}
     for s, a, r, s_next, terminated, _truncated in log:
+        assert Q[s_next]
         td_target = r if terminated else r + gamma * max(Q[s_next].values())
         updates[s, a] = updates.get((s, a), 0) + 1
         Q[s][a] += step_size(updates[s, a]) * (td_target - Q[s][a])
@@ -95,6 +101,7 @@ def evaluate(env: Env, Q: Table, episodes: int) -> tuple[float, float]:
         while True:
             greedy = max(Q[s], key=Q[s].__getitem__)
             s, r, terminated, truncated, _ = env.step(greedy)
+            assert Q[s]
             total += r
             if terminated or truncated:
                 break

@@ -1,48 +1,15 @@
 """Public cases in round numbers, simplest first. Each is under the criterion that it illustrates."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
-from scripted import Action, Step, Table
+from scripted import Step, Table
 
 from autograder.common.schedules import Schedule
-from autograder.hw3_control.runs import Watched
+from autograder.hw3_control.runs import Choose, Watched
 from tdkit.authoring import Probe
-
-
-class Scripted(Watched):
-    """Tells a counter-example what was done in it, and how to show it and make it again."""
-
-    imports = "from scripted import ScriptedEnv"
-
-    @property
-    def seen(self) -> dict[str, Any]:
-        return {
-            "takes the actions": [move.action for move in self.moves],
-            "passes a seed to `reset`:": self.seeded,
-        }
-
-    @property
-    def shown(self) -> list[Step]:
-        return self.log
-
-    def __repr__(self) -> str:
-        return f"ScriptedEnv(Q, {list(map(tuple, self.log))}{', fickle=True' * self._fickle})"
-
-
-@dataclass
-class Choose:
-    env: Scripted
-    shown: Any
-
-    def __call__(self, *row: Any) -> Action:
-        return self.env.choose(*row)
-
-    def __repr__(self) -> str:
-        return "env.choose"
-
 
 HALF, HARMONIC = Schedule(0.5), Schedule(1, shift=1)
 _Q: Table = {"dock": {"left": 7.0, "right": 2.0}, "aisle": {"left": 4.0, "right": 10.0}}
@@ -78,9 +45,8 @@ _RUNS: list[tuple[str, Table, list[Step], Schedule]] = [
 
 
 def _loop(Q: Table, log: list[Step], schedule: Schedule, fickle: bool = False) -> tuple[Any, ...]:
-    env = Scripted(Q, log, fickle)
-    asked_twice = ", or another if asked twice" * fickle
-    return env, Q, env.episodes, Choose(env, f"the script's action `a`{asked_twice}"), replace(schedule), 0.5
+    env = Watched(Q, log, fickle)
+    return env, Q, env.episodes, Choose(env), replace(schedule), 0.5
 
 
 def _log(Q: Table, log: list[Step], schedule: Schedule) -> tuple[Any, ...]:
@@ -88,7 +54,7 @@ def _log(Q: Table, log: list[Step], schedule: Schedule) -> tuple[Any, ...]:
 
 
 def _trial(Q: Table, log: list[Step]) -> tuple[Any, ...]:
-    env = Scripted(Q, [step._replace(a=max(Q[step.s], key=Q[step.s].__getitem__)) for step in log])
+    env = Watched(Q, [step._replace(a=max(Q[step.s], key=Q[step.s].__getitem__)) for step in log])
     return env, Q, env.episodes
 
 
@@ -112,11 +78,12 @@ _ROWS = [
     ("ties", {0: 5.0, 1: 1.0, 2: 5.0}, 0.0),
     ("exploring", {0: 1.0, 1: 5.0}, 1.0),
     ("exploring", {0: 1.0, 1: 5.0, 2: 3.0}, 0.6),
+    ("exploring", {0: 5.0, 1: 1.0, 2: 5.0}, 0.5),
     ("greedy", {0: -4.0, 1: -1.0, 2: -6.0}, 0.0),
     ("greedy", {0: -8.0, 1: 2.0}, 0.0),
     ("greedy", {"up": 1.0, "left": 5.0}, 0.0),
     ("exploring", {"up": 1.0, "left": 5.0}, 1.0),
-    ("ties", {7: 1.0, 3: 5.0, 9: 5.0}, 0.0),
+    ("ties", {7: 1.0, 3: 5.0, 9: 5.0, 4: 5.0}, 0.0),
     ("greedy", {0: 1.0, 1: 1.0000000001}, 0.0),
     ("exploring", {"only": 2.0}, 0.5),
 ]

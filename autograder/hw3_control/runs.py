@@ -21,7 +21,10 @@ TERMINATED, TRUNCATED, BOTH = (True, False), (False, True), (True, True)
 
 
 class Watched(ScriptedEnv):
+    """A handle. It tells a counter-example what was done in it, and how to show it and make it again."""
+
     stands_for = "gymnasium.Env"
+    imports = "from scripted import ScriptedEnv"
     exposed = (
         *("reset", "step", "close", "render", "render_mode", "metadata"),
         *("spec", "unwrapped", "np_random", "action_space", "observation_space"),
@@ -29,6 +32,34 @@ class Watched(ScriptedEnv):
 
     def stop(self, fault: str) -> NoReturn:
         raise Enough(f"Your function {fault}, so it was stopped.")
+
+    @property
+    def seen(self) -> dict[str, Any]:
+        return {
+            "takes the actions": [move.action for move in self.moves],
+            "passes a seed to `reset`:": self.seeded,
+        }
+
+    @property
+    def shown(self) -> list[Step]:
+        return self.log
+
+    def __repr__(self) -> str:
+        return f"ScriptedEnv(Q, {list(map(tuple, self.log))}{', fickle=True' * self._fickle})"
+
+
+class Choose:
+    """An environment's `choose`, as a counter-example can show it."""
+
+    def __init__(self, env: Watched) -> None:
+        self._env = env
+        self.shown = "the script's action `a`" + ", or another if asked twice" * env._fickle
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Action:
+        return self._env.choose(*args, **kwargs)
+
+    def __repr__(self) -> str:
+        return "env.choose"
 
 
 @dataclass(frozen=True)
@@ -74,9 +105,9 @@ class Run:
         step, reset = [replies[step] for step in self.log].pop, partial(tuple, (self.log[0].s, {}))
         return SimpleNamespace(reset=reset, step=step, close=tuple), MadeThere(partial, min)
 
-    def watched(self) -> tuple[Watched, Callable[..., Any]]:
+    def watched(self) -> tuple[Watched, Choose]:
         env = Watched(self.table, self.log, self.fickle)
-        return env, env.choose
+        return env, Choose(env)
 
     def for_loop(self, world: tuple[Any, Any]) -> tuple[Any, ...]:
         env, choose = world

@@ -1,8 +1,6 @@
 """The notebook's headings, which mistakes point back to."""
 
 EXPLORING = "Exploring on purpose"
-ENVIRONMENT = "Talking to an environment"
-STEP_SIZES = "Step sizes, pair by pair"
 Q_LEARNING = "Q-learning"
 SARSA = "SARSA"
 MEASURING = "Measuring a policy"

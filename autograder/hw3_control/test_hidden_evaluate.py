@@ -80,7 +80,7 @@ def test_standard_error(evaluate, reference, seed, passed):
 
 @criterion("episodes", weight=1.5)
 def test_episodes(evaluate, reference, seed, passed):
-    """It resets without a seed and plays each episode greedily to its end, time limits included"""
+    """It resets without a seed and plays each episode greedily, however long, to its end or time limit"""
     cut, long = cases.hard_trials(seed)
     outcome = watch(evaluate, cut)
     assert len(outcome.args[0].moves) == len(cut.log) and not outcome.args[0].seeded

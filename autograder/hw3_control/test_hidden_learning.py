@@ -85,7 +85,7 @@ def test_q_totals(q_learning, reference, seed):
 
 @criterion("together", weight=1, supporting=True)
 def test_q_long_run(q_learning, reference, seed, passed):
-    """Long runs with every kind of step show no further fault"""
+    """It plays an episode to its end however long it is, and mixed runs show no further fault"""
     if passed():
         check_long_runs(q_learning, reference.q_learning, seed)
 
@@ -141,7 +141,7 @@ def test_sarsa_totals(sarsa, reference, seed):
 
 @criterion("together", weight=1, supporting=True)
 def test_sarsa_long_run(sarsa, reference, seed, passed):
-    """Long runs with every kind of step show no further fault"""
+    """It plays an episode to its end however long it is, and mixed runs show no further fault"""
     if passed():
         assert check_long_runs(sarsa, reference.sarsa, seed).chose_after_time_limits()
 

@@ -96,6 +96,11 @@ def test_a_loop_is_told_each_slip_with_its_inputs_as_tables():
     assert re.search(r"gives (\S+) for", example.yours)[1] in printed(example, cut_short)
 
 
+def test_a_loop_that_reads_terminal_rows_is_shown_no_table_that_lacks_them():
+    (capped,) = diagnose("hw3", "sarsa", LOOP.replace("10**6", "1000"))
+    assert not capped.mistakes and not capped.examples
+
+
 @pytest.mark.parametrize("assignment", COURSE.assignments.values(), ids=COURSE.assignments)
 def test_every_samples_counter_example_runs_as_printed_and_tells_it_from_the_reference(assignment):
     materials = load_materials(assignment)
