@@ -256,9 +256,10 @@ class QuestionResult(Struct, omit_defaults=True):
 
     @property
     def awaits_lines(self) -> bool:
-        """It is code that lost marks, and nobody has looked for its mend."""
-        is_wrong = self.score is not None and self.score < self.max_score
-        return bool(is_wrong and self.code and self.criteria and self.diagnosis and not self.diagnosis.mend)
+        """It is code that lost marks by a fault of its own, and nobody has looked for its mend."""
+        is_wrong, found = self.score is not None and self.score < self.max_score, self.diagnosis
+        is_unmended = found and not (found.mend or found.inherited_from)
+        return bool(is_wrong and self.code and self.criteria and is_unmended)
 
     def shown_criteria(self) -> list[CriterionResult]:
         """A function's criteria that were held back are one line, as their titles would be accusations."""

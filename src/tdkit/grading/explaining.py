@@ -15,7 +15,6 @@ from tdkit.grading.execution import HURRY_SECONDS, Execution
 from tdkit.grading.functions import Trial
 from tdkit.grading.missing_answers import check_nothing_lacking, site_of
 from tdkit.grading.suite import Suite
-from tdkit.notebook.program import Program
 from tdkit.results import CriterionResult, Diagnosis, QuestionResult
 from tdkit.sandbox.calls import Stopped
 from tdkit.sandbox.remote import RemoteFunction
@@ -125,26 +124,3 @@ def _diagnose(
     function.errors.clear()
     diagnoser.catalogue.observe(function, failed)
     return diagnosis, next(iter(function.errors), None)
-
-
-def trace_inherited(program: Program, results: dict[str, QuestionResult]) -> None:
-    """Points a function that fails only as the student's own earlier one does back to that one."""
-    wrong = {name: result for name, result in results.items() if result.criteria and result.diagnosis}
-    for name, result in wrong.items():
-        calls = {
-            used
-            for placed in program.needed_for([name], through_effects=False)
-            if placed.statement.kind == "definition" or "lambda" in placed.statement.text
-            for used in placed.statement.uses
-        }
-        for other, root in wrong.items():
-            assert result.diagnosis and root.diagnosis
-            if other == name or other not in calls or root.diagnosis.inherited_from:
-                continue
-            own, roots = (
-                {mistake.id for mistake in found.mistakes} for found in (result.diagnosis, root.diagnosis)
-            )
-            if own and own <= roots:
-                result.diagnosis.inherited_from = other
-                break
-            result.notes.append(f"This calls your {other}, which also lost marks. Fix that one first.")

@@ -14,8 +14,9 @@ from tdkit.grading.catalogues import Diagnosers
 from tdkit.grading.cell_answers import describe_cell_answer, find_cell_answer
 from tdkit.grading.differences import difference_behind
 from tdkit.grading.execution import Execution
-from tdkit.grading.explaining import Explainer, trace_inherited
+from tdkit.grading.explaining import Explainer
 from tdkit.grading.functions import Trial, second_readings, try_function
+from tdkit.grading.inheritance import trace_inherited
 from tdkit.grading.missing_answers import (
     NeedsAttention,
     check_not_cut_short,
@@ -153,11 +154,11 @@ class SubmissionGrader:
                     check_nothing_lacking(execution, name)
                     if any(map(difference_behind, trial.verdicts.errors)):
                         raise NeedsAttention(f"{name} needs something that grading lacks, in a hidden case.")
-        trace_inherited(execution.program, {name: marks[name] for name in trials})
         for name, mark in marks.items():
             if mark.code and mark.answered and not self._is_final(name, found.get(name)):
                 with _attending(result, mark):
                     self._slip_credit.give(execution, mark, _verdicts_of(found.get(name)))
+        trace_inherited(self._materials, self._suite, execution, {name: marks[name] for name in trials})
 
     def _find(self, execution: Execution, name: str, only: list[CellStatement] | None) -> Found:
         if name in self._suite.faults:

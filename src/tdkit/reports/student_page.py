@@ -21,8 +21,6 @@ class Entry:
     root: "Entry | None" = None
     """The answer that this one calls, whose mistake carries over."""
     carried_to: list["Entry"] = field(default_factory=list)
-    mistakes: list[Mistake] = field(default_factory=list)
-    """Those named here: all but the ones that carry over."""
     hints: list[Mistake] = field(default_factory=list)
     """Those whose hint no earlier entry gave."""
     same_as: "Entry | None" = None
@@ -43,8 +41,9 @@ class Entry:
         return len(scores) == 2 and None not in scores
 
     @property
-    def is_explained_here(self) -> bool:
-        return bool(self.mistakes) or not self.root
+    def mistakes(self) -> list[Mistake]:
+        """One that carries over is named at its root."""
+        return [] if self.root else self.diagnosis.mistakes
 
     @property
     def faults(self) -> tuple[Fault, ...]:
@@ -115,8 +114,6 @@ def _in_teaching_order(lessons: list[Entry]) -> list[Entry]:
 def _explain_once(entries: list[Entry]) -> None:
     first: dict[tuple[str, str], Entry] = {}
     for entry in entries:
-        inherited = {mistake.id for mistake in entry.root.diagnosis.mistakes} if entry.root else set()
-        entry.mistakes = [mistake for mistake in entry.diagnosis.mistakes if mistake.id not in inherited]
         for mistake in entry.mistakes:
             if (earlier := first.setdefault((mistake.id, mistake.hint), entry)) is entry:
                 entry.hints.append(mistake)
