@@ -156,7 +156,10 @@ class Plan:
                 translation = Translation(code, _public(earlier) if visible else earlier)
                 if visible and (test.problem or not (question.marking and translation.looks_at_answers)):
                     continue
-                title = title_of(test.visible) or test.name.replace("_", " ").capitalize()
+                title = (
+                    title_of(test.visible, is_all=code.strip() == test.visible.strip())
+                    or test.name.replace("_", " ").capitalize()
+                )
                 text = translation.function(test.name, title, question.name, is_cell=question.is_cell)
                 if visible:
                     functions.append(text)

@@ -75,11 +75,13 @@ class Translation:
         return f'def test_{name}({", ".join(fixtures)}):\n    """{title}"""\n{_indented(body.rstrip())}\n'
 
 
-def title_of(code: str) -> str:
-    """Its docstring or opening comment, or else its only line."""
-    said = ast.get_docstring(ast.Module(statements_of(code), []))
-    found = re.match(r"\s*#+ (.*)|\s*assert (.*)\s*\Z", code)
-    return (said or (found[1] or found[2] if found else "") or "").strip().partition("\n")[0][:100]
+def title_of(public: str, *, is_all: bool) -> str:
+    """Its docstring or opening comment, or else its only public line."""
+    said = ast.get_docstring(ast.Module(statements_of(public), []))
+    comment, line = (re.match(form, public) for form in (r"\s*#+ (.*)", r"\s*assert (.*)\s*\Z"))
+    if said or comment or not line:
+        return (said or (comment[1] if comment else "")).strip().partition("\n")[0][:100]
+    return line[1].strip()[:100] + ("" if is_all else ", and hidden checks")
 
 
 def _without_title(code: str) -> str:
