@@ -31,8 +31,8 @@ class Judge:
         return RIGHT if result == sum(x * x for x in xs) else 10
 
 
-def told(*body):
-    text = "def f(xs):\n" + "\n".join(f"    {line}" for line in body)
+def told(*body, above=""):
+    text = f"{above}def f(xs):\n" + "\n".join(f"    {line}" for line in body)
     mended = find_mend(Code.of(text), "f", [REFERENCE], Judge())
     assert not mended or Judge().passes_the_tests(mended.text)
     return mended and {
@@ -75,3 +75,13 @@ def test_pasting_in_the_answer_is_no_mend():
         "print(t)",
     ]
     assert told(*muddle, "return t * 5") is None
+
+
+def test_a_fault_in_a_helper_is_not_put_on_its_caller():
+    helper = "def square(x):\n    return x + x\n"
+    assert told("return sum(square(x) for x in xs)", above=helper) == {2: "needs another operator"}
+
+
+def test_a_helper_past_mending_is_blamed_where_it_is_called():
+    helper = "def square(y):\n    return len(str(y).zfill(9).split('1'))\n"
+    assert "calls a function of yours" in told("return sum(square(x) for x in xs)", above=helper)[4]

@@ -1,6 +1,7 @@
 """A student's code as lines of text, which remembers which of them have been changed, and how."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,6 +23,7 @@ REWRITE = "needs to be written differently"
 INDENTATION = "has the wrong indentation"
 MOVE = "is in the wrong place"
 DELETE = "should not be there"
+BYPASS = "calls a function of yours that does not give what is needed here"
 INSERT = "needs a new line after it"
 
 
@@ -99,6 +101,15 @@ class Code:
     def texts(self, node: Any) -> list[str]:
         return [line.text for line in self.lines[node.lineno - 1 : node.end_lineno]]
 
+    def mentions(self, name: str) -> int:
+        return len(re.findall(rf"\b{name}\(", self.text))
+
+    @cached_property
+    def helpers(self) -> dict[str, int]:
+        """Its functions that others of them call, and how often each names itself."""
+        own = {each.name: Code.of("\n".join(self.texts(each))).mentions(each.name) for each in self.functions}
+        return {name: count for name, count in own.items() if self.mentions(name) > count}
+
     @property
     def functions(self) -> list[ast.FunctionDef]:
         return functions_in(self.tree)
@@ -119,7 +130,12 @@ def _is_remark(statement: ast.stmt) -> bool:
 
 def keeps_their_work(original: Code, mended: Code) -> bool:
     """False if the mend works only by leaving lines in place that no longer matter."""
-    return _wasted(mended.tree) <= _wasted(original.tree) and _unreached(mended) <= _unreached(original)
+    return _wasted(mended.tree) <= _wasted(original.tree) and unreached(mended) <= unreached(original)
+
+
+def bypassed(original: Code, changed: Code) -> list[str]:
+    """The helpers that are no longer used. Most often the fault is in one of them."""
+    return [name for name, own in original.helpers.items() if changed.mentions(name) <= own]
 
 
 def goes_round(original: Code, changed: Code) -> bool:
@@ -129,7 +145,8 @@ def goes_round(original: Code, changed: Code) -> bool:
     return bool(returned & _wasted(changed.tree))
 
 
-def _unreached(code: Code) -> int:
+def unreached(code: Code) -> int:
+    """How many blocks go on after a `return` or the like."""
     jumps = (ast.Return, ast.Raise, ast.Break, ast.Continue)
     return sum(isinstance(each, jumps) for _, block in blocks(code.tree) for each in block[:-1])
 

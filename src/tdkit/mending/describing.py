@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from keyword import iskeyword
 
 from tdkit.mending import code as wording
-from tdkit.mending.code import CONDITION, INDENTATION, INSERT, MOVE, REWRITE, Code
+from tdkit.mending.code import BYPASS, CONDITION, INDENTATION, INSERT, MOVE, REWRITE, Code, bypassed
 from tdkit.mending.donors import outline_of
 from tdkit.mending.outline import tokens
 from tdkit.results import Excerpt, Fault, Mend
@@ -39,6 +39,8 @@ def describe(excerpts: Sequence[Excerpt], question: str, mended: Code) -> Mend:
             at -= 1
         if advice in (REWRITE, CONDITION) and not origin % 1 and "\n" not in mended.line_from(origin):
             advice = _nearer_advice(original.lines[at].text, mended.line_from(origin)) or advice
+        if any(map(Code.of(original.lines[at].text).mentions, bypassed(original, mended))):
+            advice = BYPASS
         if not (origin % 1 and advice == MOVE and is_a_move):
             faults.setdefault(
                 at,

@@ -45,7 +45,10 @@ def mutants(source: str) -> Iterator[Mutant]:
                         )
                         setattr(parent, field, changed)
                         ast.fix_missing_locations(tree)
-                        yield Mutant(f"line {node.lineno}: `{_brief(node)}` to `{_brief(other)}`", tree)
+                        where = f", giving `{_brief(parent)}`" if isinstance(node, ast.Constant) else ""
+                        yield Mutant(
+                            f"line {node.lineno}: `{_brief(node)}` to `{_brief(other)}`{where}", tree
+                        )
                         setattr(parent, field, value)
 
 

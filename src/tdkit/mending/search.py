@@ -9,7 +9,7 @@ from typing import Protocol
 
 from tdkit.mending import small_changes
 from tdkit.mending.borrowing import Borrower, oddness
-from tdkit.mending.code import MAX_LINES_CHANGED, Change, Code, goes_round, keeps_their_work
+from tdkit.mending.code import MAX_LINES_CHANGED, Change, Code, bypassed, goes_round, keeps_their_work
 from tdkit.mending.donors import Donors, outline_of, with_attributes_of
 
 MAX_TRIES = 1500
@@ -30,7 +30,7 @@ RIGHT = 100
 
 def find_mend(code: Code, question: str, right_answers: Sequence[str], judge: Judge) -> Code | None:
     search = _Search(code, question, right_answers, judge)
-    if mended := search.run():
+    if mended := search.run() or search.bypass:
         return search.least(mended)
     return next((each for each in search.afresh if judge.passes_the_tests(each.text)), None)
 
@@ -48,6 +48,8 @@ class _Search:
         self._tried = {code.text}
         self._order = count()
         self.afresh: list[Code] = []
+        self.bypass: Code | None = None
+        """A mend that does without a helper, in case none is found that keeps it."""
         self._waiting: list[tuple[float, int, Code, list[int], Candidates]] = []
 
     def run(self) -> Code | None:
@@ -61,7 +63,10 @@ class _Search:
                     self._original, candidate
                 ):
                     if min(found) == RIGHT and self._is_a_mend(candidate):
-                        return candidate
+                        if not bypassed(self._original, candidate):
+                            return candidate
+                        self.bypass = self.bypass or candidate
+                        continue
                     better.append((sum(found), -len(candidate.advice), -len(better), candidate, found))
             if len(batch) == _BATCH:
                 heapq.heappush(self._waiting, (rank + 1, next(self._order), code, grades, candidates))
@@ -120,7 +125,10 @@ class _Search:
     def _new(self, code: Code, candidates: Candidates) -> Iterator[Code]:
         for changes in candidates:
             candidate = code.changed(changes)
-            if len(candidate.advice) <= MAX_LINES_CHANGED and candidate.text not in self._tried:
+            is_new = candidate.text not in self._tried and not (
+                self.bypass and bypassed(self._original, candidate)
+            )
+            if is_new and len(candidate.advice) <= MAX_LINES_CHANGED:
                 self._tried.add(candidate.text)
                 yield candidate
 

@@ -244,6 +244,8 @@ def _other_statements(statement: ast.stmt) -> Iterator[tuple[str, str]]:
             yield f"return {ast.unparse(value)}", advice.REWRITE
             if isinstance(value, ast.BinOp):
                 yield f"{ast.unparse(value.left)} = {ast.unparse(value)}", advice.TOO_LITTLE
+            elif isinstance(value, ast.Call) and isinstance(value.func, ast.Attribute):
+                yield f"{ast.unparse(value.func.value)} = {ast.unparse(value)}", advice.TOO_LITTLE
         case ast.Return(value=value) if value:
             yield from (
                 (text, advice.REWRITE)
