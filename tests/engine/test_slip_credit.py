@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from tests.engine.drafts import Q_BODY, Q_HEADER, RIGHT_Q, Draft, handouts, write_class
+from tests.engine.drafts import Q_BODY, Q_HEADER, RIGHT_Q, Draft, cell, handouts, write_class
 from tests.engine.own import own_course, stub
 from tests.support import Kit
 
@@ -14,6 +16,10 @@ SLIPS = {
     "no-import": (RIGHT_Q.replace("alpha * (", "alpha * math.fsum([1]) * ("), "was never imported"),
     "view": ("import numpy as np\n" + RIGHT_Q.replace("max(", "np.max("), "hands a dict's view"),
     "returns": (RIGHT_Q.replace("Q[s][a] +=", "return Q[s][a] +"), "returns a value that it should store"),
+    "name-reused": (
+        RIGHT_Q + "\nq_update = q_update({0: {0: 0}}, 0, 0, 1, 0, True, 1, 1)",
+        "function's name",
+    ),
     "unreadable": (RIGHT_Q.replace("    Q[s][a] +=", "     Q[s][a] +="), "has the wrong indentation"),
     "fallen-out": (RIGHT_Q.replace("    Q[s][a] +=", "Q[s][a] +="), "has the wrong indentation"),
 }
@@ -118,3 +124,14 @@ def test_any_question_gets_it(tmp_path):
     graded = kit.grade("own", write_class(tmp_path / "class", students))
     scores = {name: graded[name]["questions"][question]["score"] for name, (question, _) in answers.items()}
     assert scores == dict.fromkeys(answers, 1) | {"banned": 0}
+
+
+def test_a_line_is_not_moved_to_pass_one_test_by_luck(tmp_path):
+    reference = "def total(xs):\n    return sum(xs)"
+    tests = "def test_one(total): assert total([7]) == 7\ndef test_two(total): assert total([7, 8]) == 15"
+    stuck = "def total(xs):\n    i = t = 0\n    while i < len(xs):\n        t += xs[i]\n    return t"
+    files = {"class/stuck.ipynb": json.dumps({"cells": [cell(stuck)]})}
+    kit = own_course(tmp_path, [stub("total")], reference, tests, ["total"], files)
+    kit.edit("course.toml", "seed = 1", "seed = 1\nslip_credit = 0.6")
+    mark = kit.grade("own", tmp_path / "class")["stuck"]["questions"]["total"]
+    assert mark["score"] == 0 and "indentation" not in mark["feedback"]

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from tdkit.authoring import Mistake, Raised
 from tdkit.course.names import root_name
+from tdkit.diagnosis.common import NOT_A_FUNCTION
 from tdkit.diagnosis.compiling import compiled, instructions
 from tdkit.diagnosis.edits import edited, spliced
 from tdkit.diagnosis.symptoms import CHANGES_INPUT, RETURNS_INSTEAD
@@ -40,6 +41,7 @@ _NOT_UNPACKED = _slip("not-unpacked", "does not unpack a value", "Print it, and 
 _VIEW = _slip("dict-view", "hands a dict's view to code that needs a list", "Put `list(...)` around it.")
 _NOT_STORED = _slip(RETURNS_INSTEAD.id, "returns a value that it should store", RETURNS_INSTEAD.hint)
 _SHARED = _slip("shared-row", "shares an object where it needs a copy", CHANGES_INPUT.hint)
+_REUSED = _slip(NOT_A_FUNCTION.id, "gives a function's name to another value", NOT_A_FUNCTION.hint)
 _INDENTATION = _slip("indentation", "has the wrong indentation", "Which block should it be in?")
 
 
@@ -49,6 +51,8 @@ class Slip(NamedTuple):
     """The first at fault, counting from 0."""
     mistake: Mistake
     prelude: str = _UNSHARED
+    is_a_guess: bool = False
+    """The line made sense as it was, and moving it may pass a test by luck. So it must pass them all."""
 
 
 def slips_in(text: str, reference: str, errors: Collection[Raised]) -> Iterator[Slip]:
@@ -62,6 +66,7 @@ def slips_in(text: str, reference: str, errors: Collection[Raised]) -> Iterator[
                 yield Slip(text, line, _NO_IMPORT, statement)
             found.append((_MISSPELT, _respelt(text, tree, name, reference)))
         found += [
+            (_REUSED, _renamed_result(text, tree)),
             (_NOT_UNPACKED, _unpacked(text, tree) if errors else ()),
             (_VIEW, _views_as_lists(text)),
             (_NOT_STORED, _stored(text, tree, reference)),
@@ -73,7 +78,9 @@ def slips_in(text: str, reference: str, errors: Collection[Raised]) -> Iterator[
             if (shape := instructions(compiled(mended))) not in seen:
                 seen.add(shape)
                 pairs = enumerate(zip(text.split("\n"), mended.split("\n"), strict=False))
-                yield Slip(mended, next(at for at, (old, new) in pairs if old != new), mistake)
+                at, old = next((at, old) for at, (old, new) in pairs if old != new)
+                is_a_guess = mistake is _INDENTATION and old[0].isspace() and bool(compiled(text))
+                yield Slip(mended, at, mistake, is_a_guess=is_a_guess)
 
 
 def _missing_names(errors: Collection[Raised]) -> list[str]:
@@ -99,6 +106,14 @@ def _respelt(text: str, tree: ast.Module, name: str, reference: str) -> Iterator
     known = {word.lower(): word for word in reversed(words) if word != name}
     for nearest in difflib.get_close_matches(name.lower(), known, 1, _ALIKE_IN_SPELLING):
         yield re.sub(rf"{place}{name}\b", known[nearest], text)
+
+
+def _renamed_result(text: str, tree: ast.Module) -> Iterator[str]:
+    """As after a trial call, `mean = mean([1, 2])`."""
+    functions = {function.name for function in _functions(tree)}
+    for node in tree.body:
+        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) in functions:
+            yield spliced(text, [(node.targets[0], "_result")])
 
 
 def _unpacked(text: str, tree: ast.Module) -> Iterator[str]:

@@ -8,11 +8,13 @@ from itertools import islice
 from tdkit.authoring.banned import banned_in
 from tdkit.course.materials import Materials
 from tdkit.course.reference import reference_source
+from tdkit.diagnosis.compiling import compiled
 from tdkit.diagnosis.slips import Slip, slips_in
 from tdkit.grading.execution import Execution
 from tdkit.grading.functions import try_function
 from tdkit.grading.scoring import Verdicts, award, total
 from tdkit.grading.suite import Suite
+from tdkit.mending.code import Code, unreached
 from tdkit.mending.describing import difference, joined, places
 from tdkit.results import CriterionResult, Diagnosis, Excerpt, Fault, Mend, QuestionResult
 
@@ -39,11 +41,14 @@ class SlipCredit:
         for code, slip in islice(self._slips(execution, mark, verdicts), _MAX_TRIED):
             if bans and banned_in(ast.parse(slip.mended).body, [name], bans):
                 continue
+            if _switches_off_a_line(code, slip):
+                continue
             source = f"{slip.prelude}\n{slip.mended}"
-            least = to_beat / (self._share * mark.max_score)
+            least = 1 if slip.is_a_guess else to_beat / (self._share * mark.max_score)
             mended = try_function(self._suite, execution, name, self._seconds, only, source, least).verdicts
             criteria = award(self._suite.hidden[name], mended, mark.max_score)
-            if (score := round(self._share * total(criteria), 2)) > to_beat:
+            score = round(self._share * total(criteria), 2)
+            if score > to_beat and not (slip.is_a_guess and mended.failed):
                 best, to_beat = (code, slip, criteria), score
                 if not mended.failed:
                     break
@@ -76,6 +81,12 @@ class SlipCredit:
             mark.diagnosis.mend = Mend((fault,), difference(text, slip.mended), f"a line {advice}")
             if mark.diagnosis.is_broad or not mark.diagnosis.mistakes:
                 mark.diagnosis.mistakes, mark.diagnosis.is_broad = [slip.mistake], False
+
+
+def _switches_off_a_line(code: list[Excerpt], slip: Slip) -> bool:
+    """Indenting a line to follow a `return` does not mend it."""
+    before = joined(code)
+    return unreached(Code.of(slip.mended)) > (unreached(before) if compiled(before.text) else 0)
 
 
 def _fallen_out(execution: Execution, code: list[Excerpt]) -> list[Excerpt]:
