@@ -93,4 +93,10 @@ class Program:
             later = self.statements[self.statements.index(binders[-1]) + 1 :]
             taken &= {used for each in later if each.statement.kind != "call" for used in each.statement.uses}
         taken |= {"*", *vars(builtins)}
-        return needed[:end] + [each for each in needed[end:] if not each.statement.binds & taken]
+        # A variable named `sum` breaks the functions below it too, with a TypeError.
+        above = [
+            s
+            for s in needed[:end]
+            if revisions or s.statement.kind != "other" or s.statement.binds.isdisjoint(vars(builtins))
+        ]
+        return above + [each for each in needed[end:] if not each.statement.binds & taken]
