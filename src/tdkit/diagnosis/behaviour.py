@@ -114,7 +114,9 @@ def same(seen: Behaviour, other: Behaviour, comparison: Comparison) -> bool:
 
 def same_result(result: Any, other: Any, comparison: Comparison) -> bool:
     if isinstance(other, list | tuple) and is_collection(result):
-        if comparison.exact_type and isinstance(result, list) != isinstance(other, list):
+        exact = [(result, other)] if comparison.exact_type else []
+        exact += zip(result, other, strict=False) if comparison.exact_items else ()
+        if any(isinstance(theirs, list) != isinstance(right, list) for theirs, right in exact):
             return False
         if not comparison.order:
             result, other = sorted(result, key=_sorting_key), sorted(other, key=_sorting_key)

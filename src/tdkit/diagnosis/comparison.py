@@ -28,6 +28,8 @@ class Comparison:
     order: bool
     """Of a returned sequence, as is the next."""
     exact_type: bool
+    exact_items: bool
+    """Among the items of a result too, a list will not do for a tuple."""
     tolerance: float
     sampled: bool
     """It draws at random in any way that it likes, so only its frequencies matter."""
@@ -57,6 +59,7 @@ def learn(reference: Function, calls: Sequence[tuple[Arguments, Outcome]], accep
         frozenset(place for place in places if not may_spoil(place)),
         order=not (any(len(set(map(repr, found))) > 1 for found in sequences) and giving(_reversed)),
         exact_type=bool(sequences) and not giving(_as_the_other_sequence),
+        exact_items=any(map(_has_sequences, results)) and not giving(_with_the_other_items),
         tolerance=next(slack, TOLERANCE) if result and has_floats else TOLERANCE,
         sampled=_is_random(reference, calls, accepts),
         also_right=list(filter(accepts, _tie_breakers(reference) if result else [_reordering(reference)])),
@@ -83,6 +86,14 @@ def _reversed(value: Any) -> Any:
 
 def _as_the_other_sequence(value: Any) -> Any:
     return tuple(value) if isinstance(value, list) else list(value) if isinstance(value, tuple) else value
+
+
+def _has_sequences(value: Any) -> bool:
+    return isinstance(value, list | tuple) and any(isinstance(item, list | tuple) for item in value)
+
+
+def _with_the_other_items(value: Any) -> Any:
+    return rebuilt(value, list(map(_as_the_other_sequence, value))) if _has_sequences(value) else value
 
 
 def _off_by(share: float, result: Any) -> Any:

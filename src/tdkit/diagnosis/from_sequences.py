@@ -11,6 +11,7 @@ from tdkit.authoring import CounterExample, Function, Mistake, Outcome, Parts, P
 from tdkit.authoring.values import brief
 from tdkit.diagnosis import symptoms
 from tdkit.diagnosis.behaviour import Behaviour, Case, DerivedCatalogue, raising
+from tdkit.diagnosis.inputs import imports_in
 from tdkit.diagnosis.steps import as_lines, changed_copies, may_be_shown, without
 from tdkit.diagnosis.variants import Variants
 from tdkit.diagnosis.working import leading_to, trace
@@ -68,13 +69,7 @@ class SequenceCatalogue(DerivedCatalogue):
         calls = "; ".join(before)
         calls = "the calls under 'Try it'" if len(calls) > _MAX_CHARACTERS else f"`{calls}`"
         given = f"{calls} and then `{last}`" if before else f"`{last}`"
-        code = "\n".join(
-            [
-                *["import numpy as np"] * any("np." in line for line in lines),
-                *before,
-                f"print({last})" if steps[-1].is_judged else last,
-            ]
-        )
+        code = "\n".join([*imports_in(lines), *before, f"print({last})" if steps[-1].is_judged else last])
         if at is None:
             return CounterExample(
                 given, "changes a value that it was passed", "leave it as it was", call=code

@@ -1,7 +1,13 @@
 """A case's inputs as a student reads them: short ones in a phrase, the rest as tables, and all as Python."""
 
 import ast
-from collections.abc import Sequence
+import builtins
+import inspect
+import math
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -13,6 +19,7 @@ from tdkit.diagnosis.likeness import is_collection, items_of
 from tdkit.results import Table
 
 _GREEK = {"alpha": "α", "beta": "β", "gamma": "γ", "epsilon": "ε", "lam": "λ", "theta": "θ", "sigma": "σ"}
+_LIBRARIES = {"np": "import numpy as np", "math": "import math"}
 _SHORT, _MAX_ROWS, _MAX_COLUMNS = 44, 12, 8
 
 
@@ -58,6 +65,39 @@ def as_python(value: Any) -> str:
     if isinstance(value, float) and not np.isfinite(value):
         return f"float('{value}')"
     return repr(value.item() if isinstance(value, np.generic) else value)
+
+
+def function_as_python(function: Any) -> str:
+    """One of a library's, or a lambda that uses nothing else. Otherwise empty."""
+    name = getattr(function, "__name__", "")
+    for prefix, library in (("", builtins), ("math.", math), ("np.", np)):
+        if vars(library).get(name) is function:
+            return prefix + name
+    if name == "<lambda>":
+        with suppress(OSError, TypeError, ValueError):
+            (text,) = _lambdas("".join(inspect.findsource(function)[0]))[function.__code__.co_firstlineno]
+            used = inspect.getclosurevars(function)
+            is_alone = (
+                not (used.nonlocals or function.__defaults__) and used.globals.keys() <= _LIBRARIES.keys()
+            )
+            return text if is_alone else ""
+    return ""
+
+
+@cache
+def _lambdas(source: str) -> dict[int, list[str]]:
+    """By line."""
+    found = defaultdict(list)
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Lambda):
+            found[node.lineno].append(ast.unparse(node))
+    return found
+
+
+def imports_in(texts: Collection[str]) -> list[str]:
+    return [
+        line for name, line in _LIBRARIES.items() if any(re.search(rf"\b{name}\.\w", text) for text in texts)
+    ]
 
 
 def _rows(value: Any, source: str) -> list[list[str]]:

@@ -25,7 +25,7 @@ from tdkit.diagnosis.likeness import (
 Change = Callable[[Any], Any]
 # Vowels stay vowels, and capitals capitals.
 _LETTERS, _SWAPPED = "aeioubcdfglmnprst", "oaeuidgbpclnmfstr"
-_OTHER_LETTERS = str.maketrans(_LETTERS + _LETTERS.upper(), _SWAPPED + _SWAPPED.upper())
+OTHER_LETTERS = str.maketrans(_LETTERS + _LETTERS.upper(), _SWAPPED + _SWAPPED.upper())
 
 
 def size(args: Arguments) -> tuple[int, int]:
@@ -76,7 +76,7 @@ def rearranged(args: Arguments, likeness: Likeness) -> Iterator[Arguments]:
     """For inputs with no number to change: other letters, or the other order."""
     for place, value in enumerate(args):
         if place in likeness.texts:
-            yield (*args[:place], value.translate(_OTHER_LETTERS), *args[place + 1 :])
+            yield (*args[:place], value.translate(OTHER_LETTERS), *args[place + 1 :])
         elif isinstance(value, list | tuple):
             yield (*args[:place], value[::-1], *args[place + 1 :])
 

@@ -1,13 +1,15 @@
 """A sequence of calls on objects: changed so that it may be shown, cut short, and written as Python."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from tdkit.diagnosis.inputs import as_python
-from tdkit.diagnosis.simpler import with_numbers
+from tdkit.diagnosis.likeness import Arguments
+from tdkit.diagnosis.simpler import OTHER_LETTERS, with_numbers
 from tdkit.sandbox.scripts import Made, Step
 
 _ARITHMETIC = {
@@ -42,23 +44,31 @@ def may_be_shown(steps: list[Step]) -> bool:
 
 
 def changed_copies(steps: list[Step]) -> Iterator[list[Step]]:
-    """With other numbers: all of them, or else only those that are no size or index."""
-    for whole_numbers in (True, False):
+    """With other numbers: all of them, or else only those that are no size or index. Last, other letters."""
+    for change in (partial(_renumbered, whole_numbers=True), _renumbered, _relettered):
+        yield [_changed(step, change) for step in steps]
 
-        def other(x: Any, whole_numbers: bool = whole_numbers) -> Any:
-            if isinstance(x, int | np.integer):
-                return x + 1 if whole_numbers and x > 1 else x
-            return float(f"{x / 2 if abs(x) < 1 else x + np.sign(x) * (abs(x) > 1):.2g}")
 
-        changed = []
-        for step in steps:
-            args, split = with_numbers((*step.args, *step.kwargs.values()), other), len(step.args)
-            kwargs = dict(zip(step.kwargs, args[split:], strict=True))
-            is_secret = bool(step.values) and as_python(args) == as_python(
-                (*step.args, *step.kwargs.values())
-            )
-            changed.append(replace(step, args=list(args[:split]), kwargs=kwargs, is_secret=is_secret))
-        yield changed
+def _changed(step: Step, change: Callable[[Arguments], Arguments]) -> Step:
+    named, split = 2 * step.operation.endswith("attr"), len(step.args)
+    old = (*step.args, *step.kwargs.values())
+    new = (*old[:named], *change(old[named:]))
+    kwargs = dict(zip(step.kwargs, new[split:], strict=True))
+    is_secret = bool(step.values) and as_python(new) == as_python(old)
+    return replace(step, args=list(new[:split]), kwargs=kwargs, is_secret=is_secret)
+
+
+def _renumbered(values: Arguments, whole_numbers: bool = False) -> Arguments:
+    def other(x: Any) -> Any:
+        if isinstance(x, int | np.integer):
+            return x + 1 if whole_numbers and x > 1 else x
+        return float(f"{x / 2 if abs(x) < 1 else x + np.sign(x) * (abs(x) > 1):.2g}")
+
+    return with_numbers(values, other)
+
+
+def _relettered(values: Arguments) -> Arguments:
+    return tuple(value.translate(OTHER_LETTERS) if isinstance(value, str) else value for value in values)
 
 
 def without(steps: list[Step], gone: Step) -> list[Step]:

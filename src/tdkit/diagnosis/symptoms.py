@@ -105,4 +105,5 @@ def _is_rounded(theirs: object, right: object) -> bool:
         for (_, a), (_, b) in zip(parts_of((theirs,)), parts_of((right,)), strict=False)
         if is_number(b)
     ]
-    return close(theirs, right, 0.02) and all(close(a, b) or a == round(float(a), 8) for a, b in pairs)
+    is_near = close(theirs, right, 0.02) and not close(theirs, right)
+    return is_near and all(close(a, b) or a == round(float(a), 8) for a, b in pairs)

@@ -13,12 +13,12 @@ from tdkit.authoring.values import brief
 from tdkit.diagnosis.behaviour import Behaviour, Case, same_result
 from tdkit.diagnosis.comparison import Comparison
 from tdkit.diagnosis.differences import ABSENT, Difference, inside
-from tdkit.diagnosis.inputs import Formula, as_python, phrase_and_tables
+from tdkit.diagnosis.inputs import Formula, as_python, function_as_python, imports_in, phrase_and_tables
 from tdkit.diagnosis.variants import Variants
 from tdkit.diagnosis.working import Line, leading_to, trace
 from tdkit.sandbox.calls import is_handle
 
-_SHORT = 50
+_SHORT, _MAX_ANSWERS = 50, 12
 
 
 class Teller:
@@ -109,14 +109,14 @@ class Teller:
         return inputs
 
     def _as_python(self, case: Case, name: str) -> str:
-        """Empty if it cannot be written. A function of the tests' is given as what it answers here."""
+        """Empty if it cannot be written. A function may have to be given as what it answers here."""
         args = list(case.arguments())
         place = self._variants.parameters.index(name)
         if not (text := as_python(args[place])).startswith("<"):
             return text
         function: Function = args[place]
-        if getattr(function, "__module__", "") == "builtins":
-            return function.__name__
+        if text := function_as_python(function):
+            return text
         answers: dict[str, str] = {}
 
         def noting(*given: Any) -> Any:
@@ -128,7 +128,8 @@ class Teller:
         if len(distinct := set(answers.values())) == 1:
             return f"lambda *_: {distinct.pop()}"
         table = "{" + ", ".join(f"{key}: {answer}" for key, answer in answers.items()) + "}"
-        return f"lambda *x: {table}[x if x[1:] else x[0]]" if answers and "[" not in "".join(answers) else ""
+        is_readable = 0 < len(answers) <= _MAX_ANSWERS and "[" not in "".join(answers)
+        return f"lambda *x: {table}[x if x[1:] else x[0]]" if is_readable else ""
 
     def _call(self, case: Case, right: Behaviour) -> str:
         inputs = dict(zip(self._variants.parameters, case.arguments(), strict=False))
@@ -143,7 +144,7 @@ class Teller:
         passed = ", ".join(name if name in named else texts[name] for name in inputs)
         call = f"{self._variants.question}({passed})"
         lines = [line for value in inputs.values() if (line := getattr(value, "imports", ""))]
-        lines += ["import numpy as np"] * any("np." in text for text in texts.values())
+        lines += imports_in(texts.values())
         lines += [f"{name} = {texts[name]}" for name in named]
         if right.sample:
             lines.append(f"print([{call} for _ in range(20)])")
