@@ -12,7 +12,7 @@ import pytest
 from tdkit.importing import from_nbgrader
 from tdkit.importing.names import free_names
 from tdkit.importing.parts import statements_of
-from tdkit.importing.pytests import without_nose
+from tdkit.importing.pytests import title_of, without_nose
 from tests.engine.drafts import Draft, cell, handouts, write_class
 from tests.support import Kit
 
@@ -165,6 +165,11 @@ def test_a_tests_own_variables_are_not_sought_in_the_notebook():
         "for i in xs:\n    y = [j * k for j in i]\n    n += y\ntry:\n    z = z0\nexcept E as e:\n    f(e, z)"
     )
     assert set(free_names(statements_of(code))) == {"xs", "k", "n", "z0", "E", "f"}
+
+
+def test_a_lost_criterion_is_not_named_after_its_public_line_alone():
+    titles = [title_of("assert f(1) == 2", is_all=is_all) for is_all in (True, False)]
+    assert titles == ["f(1) == 2", "f(1) == 2, and hidden checks"]
 
 
 def test_noses_assertions_work_without_nose():
