@@ -53,10 +53,6 @@ class Cost:
     further: float
 
     @classmethod
-    def of(cls, one: float, sample: float, size: int) -> "Cost":
-        return cls(one, (sample - one) / (size - 1))
-
-    @classmethod
     def typical(cls, one: float, finished: Iterable[float]) -> "Cost":
         """From the median gap between submissions, which leaves out a kernel's occasional stalls."""
         return cls(one, statistics.median(b - a for a, b in pairwise(sorted(finished))))
@@ -91,7 +87,8 @@ def run_nbgrader(bench: Bench, materials: Materials, sample: list[Path]) -> tupl
     with closing(sqlite3.connect(root / "gradebook.db")) as gradebook:
         for student, cell in gradebook.execute(_FULL_MARKS):
             passes[student].add(cell.removesuffix("-check"))
-    return Cost.typical(grading[1], autograded_at(root)), Cost.of(*feedback[1:], len(sample)), passes
+    reported_at = [path.stat().st_mtime for path in root.glob("feedback/*/*/*.html")]
+    return Cost.typical(grading[1], autograded_at(root)), Cost.typical(feedback[1], reported_at), passes
 
 
 def autograded_at(root: Path) -> list[float]:
