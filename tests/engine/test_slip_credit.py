@@ -21,6 +21,10 @@ SLIPS = {
         "function's name",
     ),
     "unreadable": (RIGHT_Q.replace("    Q[s][a] +=", "     Q[s][a] +="), "has the wrong indentation"),
+    "unreadable-above-the-stub": (
+        RIGHT_Q.replace("    Q[s][a] +=", "     Q[s][a] +=") + "\n    return\n    raise NotImplementedError",
+        "has the wrong indentation",
+    ),
     "fallen-out": (RIGHT_Q.replace("    Q[s][a] +=", "Q[s][a] +="), "has the wrong indentation"),
 }
 NO_IDEA = Q_HEADER + "    Q[s][a] += alpha * (r - Q[s][a])\n"

@@ -86,7 +86,7 @@ class SlipCredit:
 def _switches_off_a_line(code: list[Excerpt], slip: Slip) -> bool:
     """Indenting a line to follow a `return` does not mend it."""
     before = joined(code)
-    return unreached(Code.of(slip.mended)) > (unreached(before) if compiled(before.text) else 0)
+    return bool(compiled(before.text)) and unreached(Code.of(slip.mended)) > unreached(before)
 
 
 def _fallen_out(execution: Execution, code: list[Excerpt]) -> list[Excerpt]:
