@@ -32,6 +32,8 @@ def run(notebook, folder, *, before="", after=None, allow_errors=False, python=s
     manager.kernel_spec.argv[:] = [str(python), "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     client = NotebookClient(node, km=manager, timeout=400, startup_timeout=200, allow_errors=allow_errors)
     env = {**os.environ, "IPYTHONDIR": str(folder.parent / "ipython"), **(env or {})}
+    # Loading an assignment with data files sets this in our own process, and it would hide every picture.
+    env.pop("MPLBACKEND", None)
     client.execute(cwd=str(folder), env=env, cleanup_kc=True)
     return {cell.id: cell.get("outputs", []) for cell in node.cells}
 
