@@ -23,7 +23,8 @@ def test_a_test_that_the_reference_fails_leaves_its_question_unmarked(kit, two_s
         assert (student["status"], lost(student)) == ("attention", {"q_update"})
         assert student["questions"]["q_update"]["score"] is None
         assert "fault in our tests" in said(student) and "test_faulty" in said(student)
-    assert "the reference fails test_faulty" in kit.run("verify", "hw1", ok=False).stdout
+    verified = kit.run("verify", "hw1", ok=False).stdout
+    assert "the reference fails test_faulty" in verified and "the handout leaks nothing" in verified
 
 
 ON_A_WRONG_ANSWER = """

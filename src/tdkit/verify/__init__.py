@@ -23,7 +23,7 @@ def verify(assignment: Assignment) -> list[Proof]:
         parts = prove_parts_fit(materials, suite)
         # With a test that the reference fails, every wrong answer would seem to be caught.
         if suite.faults:
-            return [parts]
+            return [parts, prove_handout(materials)]
         diagnosers = Diagnosers(materials, suite)
 
         def in_this_process() -> list[Proof]:
