@@ -2,7 +2,7 @@
 
 import json
 
-from tests.engine.drafts import cell
+from tests.engine.drafts import Draft, cell, write_class
 from tests.support import Kit
 
 
@@ -31,3 +31,8 @@ def own_course(root, cells, reference, hidden, points, files=()):
 
 def stub(name):
     return f"def {name}(*args):\n    raise NotImplementedError"
+
+
+def write_cells(folder, students):
+    """Each student's notebook holds only their cells."""
+    return write_class(folder, {id: Draft({"cells": []}).at_end(*cells) for id, cells in students.items()})

@@ -44,11 +44,12 @@ def swap_letters(text):
     return text.replace("**a.**", "\0").replace("**b.**", "**a.**").replace("\0", "**b.**")
 
 
+def other_numbers(text):
+    return re.sub(r"= (\d+)", r"= 9\1", text)
+
+
 def unstamped_with_other_numbers():
-    draft = Draft()
-    prompt = draft.cells[draft.index("td0_by_hand") - 1]
-    prompt["source"] = re.sub(r"= (\d+)", r"= 9\1", prompt["source"])
-    return restamped(draft.stripped(), "")
+    return restamped(with_prompt("td0_by_hand", other_numbers).stripped(), "")
 
 
 def written_into_the_next_cell():
@@ -226,7 +227,7 @@ ATTENTION = {
     "other-term-unstamped": lambda: (unstamped_with_other_numbers(), "another term"),
     "older-letters": lambda: (with_prompt("positive_error", swap_letters), "older handout"),
     "older-words-and-numbers": lambda: (
-        with_prompt("td0_by_hand", lambda text: re.sub(r"= (\d+)", r"= 9\1", text) + " Go on."),
+        with_prompt("td0_by_hand", lambda text: other_numbers(text) + " Go on."),
         "older handout",
     ),
     "unrelated": lambda: (Draft({"cells": []}).at_end("print(1)"), "none of the questions"),

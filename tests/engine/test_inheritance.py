@@ -1,11 +1,8 @@
 """An answer that calls another of the student's is blamed only for faults of its own."""
 
-import json
-
 import pytest
 
-from tests.engine.drafts import cell
-from tests.engine.own import own_course, stub
+from tests.engine.own import own_course, stub, write_cells
 
 SQUARES = "def squares(n):\n    return [i * i for i in range(1, n + 1)]"
 TOTAL = "def total(n):\n    found = squares(n)\n    return sum(found)"
@@ -27,11 +24,8 @@ STUDENTS = {
 @pytest.fixture(scope="module")
 def marks(tmp_path_factory):
     root, names = tmp_path_factory.mktemp("calling"), ["squares", "total"]
-    files = {
-        f"class/{id}.ipynb": json.dumps({"cells": list(map(cell, code))}) for id, code in STUDENTS.items()
-    }
-    kit = own_course(root, map(stub, names), f"{SQUARES}\n{TOTAL}", TESTS, names, files)
-    kit.grade("own", root / "class")
+    kit = own_course(root, map(stub, names), f"{SQUARES}\n{TOTAL}", TESTS, names)
+    kit.grade("own", write_cells(root / "class", STUDENTS))
     kit.run("feedback", "own")
     return {id: student["questions"] for id, student in kit.grade("own").items()}
 

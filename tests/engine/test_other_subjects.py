@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from tests.engine.drafts import cell
-from tests.engine.own import own_course, stub
+from tests.engine.own import own_course, stub, write_cells
 
 RIGHT = {
     "area": "def area(f, a, b):\n    return (b - a) * sum([f(a), f(b)]) / 2",
@@ -51,12 +50,12 @@ STUDENTS = {
 @pytest.fixture(scope="module")
 def marks(tmp_path_factory):
     root = tmp_path_factory.mktemp("subjects")
-    files = {
-        f"class/{id}.ipynb": json.dumps({"cells": list(map(cell, code))}) for id, code in STUDENTS.items()
-    }
     stubs = [stub("area"), stub("runs"), "class Index:\n    pass"]
-    kit = own_course(root, stubs, "\n".join(RIGHT.values()), TESTS, RIGHT, files)
-    return {id: student["questions"] for id, student in kit.grade("own", root / "class").items()}
+    kit = own_course(root, stubs, "\n".join(RIGHT.values()), TESTS, RIGHT)
+    return {
+        id: student["questions"]
+        for id, student in kit.grade("own", write_cells(root / "class", STUDENTS)).items()
+    }
 
 
 @pytest.mark.parametrize(("student", "shown"), [("midpoint", "math.exp"), ("doubled", "lambda x: 3 * x + 1")])

@@ -1,9 +1,7 @@
-import json
-
 import pytest
 
-from tests.engine.drafts import Q_BODY, Q_HEADER, RIGHT_Q, Draft, cell, handouts, write_class
-from tests.engine.own import own_course, stub
+from tests.engine.drafts import Q_BODY, Q_HEADER, RIGHT_Q, Draft, handouts, write_class
+from tests.engine.own import own_course, stub, write_cells
 from tests.support import Kit
 
 WITH_HELPER = "def best(row):\n    return max(row.value())\n" + RIGHT_Q.replace(
@@ -134,8 +132,9 @@ def test_a_line_is_not_moved_to_pass_one_test_by_luck(tmp_path):
     reference = "def total(xs):\n    return sum(xs)"
     tests = "def test_one(total): assert total([7]) == 7\ndef test_two(total): assert total([7, 8]) == 15"
     stuck = "def total(xs):\n    i = t = 0\n    while i < len(xs):\n        t += xs[i]\n    return t"
-    files = {"class/stuck.ipynb": json.dumps({"cells": [cell(stuck)]})}
-    kit = own_course(tmp_path, [stub("total")], reference, tests, ["total"], files)
+    kit = own_course(tmp_path, [stub("total")], reference, tests, ["total"])
     kit.edit("course.toml", "seed = 1", "seed = 1\nslip_credit = 0.6")
-    mark = kit.grade("own", tmp_path / "class")["stuck"]["questions"]["total"]
+    mark = kit.grade("own", write_cells(tmp_path / "class", {"stuck": [stuck]}))["stuck"]["questions"][
+        "total"
+    ]
     assert mark["score"] == 0 and "indentation" not in mark["feedback"]

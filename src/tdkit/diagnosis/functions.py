@@ -94,10 +94,10 @@ class Diagnoser:
         """The one catalogued mistake that explains it, if one does, and the first probe that shows it."""
         probes = self.catalogue.probes
         seen = self.catalogue.observe(function, probes)
-        if len(mistakes := _agreed(self.suspects(seen))) != 1:
+        failed = self.differences(seen, self.right)
+        if not failed or len(mistakes := _agreed(self._explained(_digest(seen), seen, failed))) != 1:
             return [], None
-        failing = (probes[at] for at in self.differences(seen, self.right))
-        return mistakes, next((probe for probe in failing if not probe.secret), None)
+        return mistakes, next((probes[at] for at in failed if not probes[at].secret), None)
 
     def examples_on(self, function: Function, probes: Sequence[Probe]) -> list[CounterExample]:
         seen, right = (self.catalogue.observe(each, probes) for each in (function, self._reference))

@@ -50,9 +50,8 @@ def changed_copies(steps: list[Step]) -> Iterator[list[Step]]:
 
 
 def _changed(step: Step, change: Callable[[Arguments], Arguments]) -> Step:
-    named, split = 2 * step.operation.endswith("attr"), len(step.args)
-    old = (*step.args, *step.kwargs.values())
-    new = (*old[:named], *change(old[named:]))
+    old, split = (*step.args, *step.kwargs.values()), len(step.args)
+    new = (*old[: step.named], *change(old[step.named :]))
     kwargs = dict(zip(step.kwargs, new[split:], strict=True))
     is_secret = bool(step.values) and as_python(new) == as_python(old)
     return replace(step, args=list(new[:split]), kwargs=kwargs, is_secret=is_secret)

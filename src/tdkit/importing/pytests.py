@@ -78,10 +78,11 @@ class Translation:
 def title_of(public: str, *, is_all: bool) -> str:
     """Its docstring or opening comment, or else its only public line."""
     said = ast.get_docstring(ast.Module(statements_of(public), []))
-    comment, line = (re.match(form, public) for form in (r"\s*#+ (.*)", r"\s*assert (.*)\s*\Z"))
-    if said or comment or not line:
-        return (said or (comment[1] if comment else "")).strip().partition("\n")[0][:100]
-    return line[1].strip()[:100] + ("" if is_all else ", and hidden checks")
+    if not said and (comment := re.match(r"\s*#+ (.*)", public)):
+        said = comment[1]
+    elif not said and (line := re.match(r"\s*assert (.*)\s*\Z", public)):
+        return line[1].strip()[:100] + ("" if is_all else ", and hidden checks")
+    return (said or "").strip().partition("\n")[0][:100]
 
 
 def _without_title(code: str) -> str:

@@ -101,18 +101,20 @@ class Code:
     def texts(self, node: Any) -> list[str]:
         return [line.text for line in self.lines[node.lineno - 1 : node.end_lineno]]
 
-    def mentions(self, name: str) -> int:
-        return len(re.findall(rf"\b{name}\(", self.text))
-
     @cached_property
     def helpers(self) -> dict[str, int]:
         """Its functions that others of them call, and how often each names itself."""
-        own = {each.name: Code.of("\n".join(self.texts(each))).mentions(each.name) for each in self.functions}
-        return {name: count for name, count in own.items() if self.mentions(name) > count}
+        own = {each.name: mentions(each.name, "\n".join(self.texts(each))) for each in self.functions}
+        return {name: count for name, count in own.items() if mentions(name, self.text) > count}
 
     @property
     def functions(self) -> list[ast.FunctionDef]:
         return functions_in(self.tree)
+
+
+def mentions(function: str, text: str) -> int:
+    """Its calls, and its definition."""
+    return len(re.findall(rf"\b{function}\(", text))
 
 
 def blocks(node: ast.AST) -> Iterator[tuple[ast.AST, list[ast.stmt]]]:
@@ -135,7 +137,7 @@ def keeps_their_work(original: Code, mended: Code) -> bool:
 
 def bypassed(original: Code, changed: Code) -> list[str]:
     """The helpers that are no longer used. Most often the fault is in one of them."""
-    return [name for name, own in original.helpers.items() if changed.mentions(name) <= own]
+    return [name for name, own in original.helpers.items() if mentions(name, changed.text) <= own]
 
 
 def goes_round(original: Code, changed: Code) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from keyword import iskeyword
 
 from tdkit.mending import code as wording
-from tdkit.mending.code import BYPASS, CONDITION, INDENTATION, INSERT, MOVE, REWRITE, Code, bypassed
+from tdkit.mending.code import BYPASS, CONDITION, INDENTATION, INSERT, MOVE, REWRITE, Code, bypassed, mentions
 from tdkit.mending.donors import outline_of
 from tdkit.mending.outline import tokens
 from tdkit.results import Excerpt, Fault, Mend
@@ -32,6 +32,7 @@ def describe(excerpts: Sequence[Excerpt], question: str, mended: Code) -> Mend:
     original = joined(excerpts)
     numbers = places(excerpts)
     is_a_move = any(advice == MOVE and not origin % 1 for origin, advice in mended.advice.items())
+    unused = bypassed(original, mended)
     faults: dict[int, Fault] = {}
     for origin, advice in sorted(mended.advice.items(), key=lambda pair: pair[0] % 1):
         at = max(int(origin), 0)
@@ -39,7 +40,7 @@ def describe(excerpts: Sequence[Excerpt], question: str, mended: Code) -> Mend:
             at -= 1
         if advice in (REWRITE, CONDITION) and not origin % 1 and "\n" not in mended.line_from(origin):
             advice = _nearer_advice(original.lines[at].text, mended.line_from(origin)) or advice
-        if any(map(Code.of(original.lines[at].text).mentions, bypassed(original, mended))):
+        if any(mentions(helper, original.lines[at].text) for helper in unused):
             advice = BYPASS
         if not (origin % 1 and advice == MOVE and is_a_move):
             faults.setdefault(

@@ -17,6 +17,7 @@ from tdkit.sandbox.calls import (
     Remote,
     builtin_kind,
     is_handle,
+    is_stand_in,
     rebuild_error,
 )
 from tdkit.sandbox.changes import write_back
@@ -136,7 +137,7 @@ class RemoteFunction(Remote):
         self.left_threads = called.threads > 0
         for outcome, given, lent in zip(called.outcomes, cases, sent, strict=True):
             outcome.args = [
-                before if type(sent) in _UNCHANGED or issubclass(type(sent), StandIn) else after
+                before if type(sent) in _UNCHANGED or is_stand_in(sent) else after
                 for before, sent, after in zip(given, lent, outcome.args, strict=True)
             ]
             if outcome.error:

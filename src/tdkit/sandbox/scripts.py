@@ -31,9 +31,13 @@ class Step:
     """Its values are still those of a hidden test."""
 
     @property
+    def named(self) -> int:
+        """How many of its arguments only say which attribute is meant."""
+        return 2 if self.operation.endswith("attr") else 0
+
+    @property
     def values(self) -> list[Any]:
-        named = 2 if self.operation.endswith("attr") else 0
-        return [arg for arg in (*self.args[named:], *self.kwargs.values()) if not isinstance(arg, Made)]
+        return [arg for arg in (*self.args[self.named :], *self.kwargs.values()) if not isinstance(arg, Made)]
 
     @property
     def needs(self) -> list[int]:
